@@ -1,0 +1,1 @@
+"""The font, presets and sample tables that ship with nnsketch."""

@@ -1,0 +1,184 @@
+"""A perceptron learns which side of a line each point is on."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from nn_core import perceptron, randomness
+from nn_core.data import Array, Data, Table
+from nn_core.errors import InputError
+from nn_core.experiment import Diagnosis, Earlier, Experiment, Measures, State
+from nn_core.experiments import datasets
+from nn_core.experiments.points import Points, PointSettings, make_points, source, suggest_split
+from nn_core.separable import separable
+from nn_core.settings import constant
+
+
+class LineSettings(PointSettings):
+    learning_constant: float = constant(
+        0.001, "How far a mistake moves the weights.", 1e-6, 100, live=True
+    )
+    classes: tuple[str, ...] = constant((), "The two classes to tell apart.", group=None)
+
+
+class ClassesNeededError(InputError):
+    """The data has more than two classes, and a person must pick a pair."""
+
+    def __init__(self, table: Table) -> None:
+        self.classes = table.classes
+        super().__init__(
+            f"A perceptron tells two classes apart, and {table.name} has {len(table.classes)} "
+            f"({', '.join(table.classes[:12])}): which two? Name them with --classes A B."
+        )
+
+
+class Line(Experiment[LineSettings]):
+    name = "perceptron"
+    settings_type = LineSettings
+    error_name = "mistakes"
+    rule = "no training point is on the wrong side"
+    limit = 200_000
+
+    @classmethod
+    def suggest(cls, values: Mapping[str, Any], data: Data) -> dict[str, Any]:
+        few_points = data is not None or values.get("data") in datasets.GATES
+        return suggest_split(values, data) | ({"learning_constant": 0.01} if few_points else {})
+
+    def start(self) -> State:
+        table = source(self.settings, self.data)
+        self.examples = len(table.inputs)
+        pair = two_classes(table, self.settings.classes)
+        self.points = make_points(pair, self.settings, self.touches)
+        self.inputs, self.desired = _examples(self.points)
+        self.stack_size = max(1, min(1000, 100_000 // len(self.inputs)))
+        self.footprint = 8 * len(self.seeds) * (4 * self.inputs.shape[1] + 16)
+        weights = 2 * randomness.uniform(self.seeds, "weights", 0, self.inputs.shape[1]) - 1
+        return {
+            "weights": weights,
+            # The latest update, kept so that its arithmetic can be shown.
+            "before": weights.copy(),
+            "point": np.zeros_like(weights),
+            "update": np.zeros((len(weights), 3)),  # its step, desired answer and constant
+        }
+
+    @property
+    def next_row(self) -> int:
+        """Points are taken in turn."""
+        return self.steps % self.points.trained
+
+    def step(self) -> None:
+        state, rate = self.state, self.settings.learning_constant
+        point, desired = self.inputs[self.next_row], self.desired[self.next_row]
+        wrong = perceptron.guess(state["weights"], point[None])[:, 0] != desired
+        if np.count_nonzero(wrong):
+            state["before"][wrong], state["point"][wrong] = state["weights"][wrong], point
+            state["update"][wrong] = self.steps + 1, desired, rate
+            state["weights"][:] = perceptron.learn(state["weights"], point, desired, rate)
+
+    def mistakes(self) -> Array:
+        """(starts, rows): True where a point is on the wrong side."""
+        return perceptron.guess(self.state["weights"], self.inputs) != self.desired
+
+    def measure(self) -> Measures:
+        wrong, trained = self.mistakes(), self.points.trained
+        count = wrong[:, :trained].sum(axis=1)
+        measures = {"error": count, "accuracy": 1 - count / trained, "solved": count == 0}
+        if tested := wrong.shape[1] - trained:
+            missed = wrong[:, trained:].sum(axis=1)
+            measures |= {"test_error": missed, "test_accuracy": 1 - missed / tested}
+        return measures
+
+    def causes(self, earlier: Earlier) -> list[str]:
+        unsolved = "no line can do it" if _separable(self.points) is False else "learning"
+        return ["solved" if done else unsolved for done in self.measure()["solved"]]
+
+    def diagnose(self, earlier: Earlier) -> Diagnosis:
+        wrong, total = int(self.measure()["error"][0]), self.points.trained
+        cut = "line" if self.inputs.shape[1] == 3 else "flat cut"
+        if not wrong:
+            return Diagnosis(
+                "solved",
+                f"Solved: all {total:,} points are on the right side, so the weights have stopped "
+                "moving. Change a constant or click to add a point, or press N for a new start.",
+            )
+        now = f"{wrong:,} of {total:,} points {'is' if wrong == 1 else 'are'} on the wrong side"
+        if _separable(self.points) is False:
+            remedy = "Press 2: a hidden layer can bend the boundary."
+            if self.settings.noise and self.settings.data in ("line", "blobs"):
+                remedy = "The noise has put labels on the wrong side: lower it."
+            return Diagnosis(
+                "trouble",
+                f"No {cut} can separate these classes, so it never settles: {now}. {remedy}",
+            )
+        if self.steps - earlier.step > 10 * total and wrong >= 0.9 * earlier.error[0]:
+            size = np.linalg.norm(self.state["weights"][0])
+            if wrong > 0.05 * total and self.settings.learning_constant < 1e-3 * size:
+                return Diagnosis("learning", f"Slow: {now}. Try a larger learning constant.")
+            return Diagnosis(
+                "learning", f"Closing in: {now}. The gap between the classes is narrow, so the "
+                "last mistakes take longest. Press + to go faster.",
+            )  # fmt: skip
+        return Diagnosis("learning", f"Learning: {now}. Each mistake nudges the {cut} towards it.")
+
+    def own_weights(self) -> Array:
+        """The first start's weights and bias, for inputs in the data's own units."""
+        *weights, bias = self.state["weights"][0]
+        unscaled = np.array(weights) / self.points.scale
+        return np.append(unscaled, bias - unscaled @ self.points.centre)
+
+    def outputs(self, inputs: Array, starts: slice = slice(1)) -> Array:
+        """Answers for inputs in the data's own units: (starts, rows, 1), 0 or 1."""
+        answers = perceptron.guess(
+            self.state["weights"][starts], _biased(self.points.scaled(inputs))
+        )
+        return (answers[..., None] + 1) / 2
+
+    def predict(self, inputs: Array) -> list[Any]:
+        return [self.points.table.classes[int(side)] for side in self.outputs(inputs)[0, :, 0]]
+
+    def arrays(self) -> dict[str, Array]:
+        weights = self.own_weights()
+        classes = np.array(self.points.table.classes)
+        return {"weights": weights[:-1], "bias": weights[-1:], "classes": classes}
+
+
+@lru_cache(maxsize=2)
+def two_classes(table: Table, names: tuple[str, ...]) -> Table:
+    """The rows of the two classes named. A built-in surface is cut at height zero."""
+    if table.name in datasets.SURFACES:
+        return replace(table, targets=(table.targets >= 0).astype(int), classes=("low", "high"))
+    if not table.classes:
+        raise InputError(
+            f"A perceptron needs two classes, and {table.label} in {table.name} is a quantity: "
+            "pick another column with --label, or use the xor sketch."
+        )
+    if not names and len(table.classes) == 2:
+        return table
+    if not names and table.name not in datasets.NAMES:
+        raise ClassesNeededError(table)
+    names = names or table.classes[:2]
+    if len(names) != 2 or len(set(names) & set(table.classes)) != 2:
+        raise InputError(f"--classes takes two of: {', '.join(table.classes[:12])}.")
+    first, second = (table.targets == table.classes.index(name) for name in names)
+    kept = first | second
+    return replace(
+        table, inputs=table.inputs[kept], targets=second[kept].astype(int), classes=names
+    )
+
+
+def _biased(inputs: Array) -> Array:
+    return np.column_stack([inputs, np.ones(len(inputs))])
+
+
+@lru_cache(maxsize=2)
+def _examples(points: Points) -> tuple[Array, Array]:
+    return _biased(points.inputs), 2.0 * points.table.targets - 1
+
+
+@lru_cache(maxsize=2)
+def _separable(points: Points) -> bool | None:
+    inputs, desired = _examples(points)
+    return separable(inputs[: points.trained], desired[: points.trained])

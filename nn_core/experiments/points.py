@@ -1,0 +1,160 @@
+"""Points made ready for learning: split, scaled, and with a person's edits applied."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from nn_core import randomness
+from nn_core.data import Array, Data, Table
+from nn_core.errors import InputError
+from nn_core.experiment import Edit
+from nn_core.experiments import datasets
+from nn_core.settings import Settings, constant
+
+FEWEST_TO_SPLIT = 20  # a smaller table is all trained on, unless a test share is asked for
+
+
+def _is_scatter(settings: "PointSettings") -> bool:
+    return settings.data in datasets.CLOUDS + datasets.SURFACES
+
+
+def _is_not_gate(settings: "PointSettings") -> bool:
+    return settings.data not in datasets.GATES
+
+
+def data_constant(default: str) -> Any:
+    meaning = f"A table's file, or one of: {', '.join(datasets.NAMES)}."
+    return constant(default, meaning, choices=datasets.NAMES, group="Data")
+
+
+def _line_constant(default: float, meaning: str, limit: float) -> Any:
+    options = {"live": True, "step": 0.1, "applies": lambda settings: settings.data == "line"}
+    return constant(default, meaning, -limit, limit, **options)
+
+
+class PointSettings(Settings):
+    data: str = data_constant("line")
+    slope: float = _line_constant(0.9, "The slope of the true line.", 10)
+    intercept: float = _line_constant(-0.2, "Where the true line crosses x = 0.", 1)
+    points: int = constant(
+        500, "How many points are made.", 10, 100_000, live=True, group="Data", applies=_is_scatter
+    )
+    noise: float = constant(
+        0.0, "The share of labels made wrong, or the spread added to a surface.", 0, 0.5,
+        live=True, step=0.05, group="Data", applies=_is_scatter, label="Label noise",
+    )  # fmt: skip
+    test_share: float = constant(
+        0.0, "The share of points kept from training, to test on.", 0, 0.9,
+        step=0.05, group="Data", applies=_is_not_gate,
+    )  # fmt: skip
+    data_seed: int = constant(
+        1, "Picks the points and the test split, which all starts share.", 0, 999_999_999,
+        step=1, group="Data", applies=_is_not_gate,
+    )  # fmt: skip
+    label: str = constant("", "A table's answer column; the last, unless named.", group=None)
+    features: tuple[str, ...] = constant((), "A table's input columns, if not all.", group=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """A table whose first `trained` rows are learnt, and whose other rows are the test."""
+
+    table: Table
+    trained: int
+    ids: Array  # (rows,) what an edit calls a row: its place in the source, or below 0 if added
+    centre: Array  # (features,) nets see (inputs - centre) / scale
+    scale: Array
+    bounds: Array  # (features, 2) the range to draw
+
+    def scaled(self, inputs: Array) -> Array:
+        return (inputs - self.centre) / self.scale
+
+    @cached_property
+    def inputs(self) -> Array:
+        return self.scaled(self.table.inputs)
+
+
+def suggest_split(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
+    """Keep a quarter of the points for testing, except on the posts' own problems."""
+    if isinstance(data, Table):
+        return {"test_share": 0.25} if len(data.inputs) >= FEWEST_TO_SPLIT else {}
+    plain = values.get("data", "line") in ("line", *datasets.GATES)
+    return {} if plain else {"test_share": 0.25}
+
+
+def source(settings: PointSettings, data: Data) -> Table:
+    """The person's table, or else the built-in set that the settings name."""
+    if isinstance(data, Table):
+        return data
+    if settings.data not in datasets.NAMES:
+        raise InputError(f"There is no data set {settings.data}: try {', '.join(datasets.NAMES)}.")
+    if settings.data in datasets.GATES:
+        return datasets.gate(settings.data)
+    line = (settings.slope, settings.intercept)
+    return _scatter(settings.data, settings.points, settings.noise, settings.data_seed, line)
+
+
+_scatter = lru_cache(maxsize=2)(datasets.scatter)
+
+
+def make_points(table: Table, settings: PointSettings, touches: tuple[Edit, ...]) -> Points:
+    """Touches are add (target, *inputs), relabel (id, target) and remove (id,)."""
+    share = settings.test_share if _is_not_gate(settings) else 0.0
+    points = _split(table, share, settings.data_seed)
+    return _touched(points, touches) if touches else points
+
+
+@lru_cache(maxsize=2)  # a live constant changes often, and a large table is slow to split
+def _split(table: Table, test_share: float, seed: int) -> Points:
+    rows = len(table.inputs)
+    order = np.arange(rows)
+    if table.name not in datasets.GATES:  # files often come sorted by class
+        order = np.argsort(randomness.bits(np.array([seed]), "split", 0, rows)[0])
+    # Every class gives the same share to the test, and keeps at least one row.
+    groups = table.targets[order] if table.classes else np.zeros(rows, int)
+    is_test = np.zeros(rows, bool)
+    for group in range(max(1, len(table.classes))):
+        members = np.flatnonzero(groups == group)
+        is_test[members[: min(round(test_share * len(members)), len(members) - 1)]] = True
+    order = np.concatenate([order[~is_test], order[is_test]])
+    trained = rows - int(is_test.sum())
+    table = replace(table, inputs=table.inputs[order], targets=table.targets[order])
+
+    if table.name in datasets.NAMES:
+        reach = (-0.2, 1.2) if table.name in datasets.GATES else (-1.05, 1.05)
+        return Points(table, trained, order, np.zeros(2), np.ones(2), np.array([reach, reach]))
+    centre, scale = centre_and_scale(table.inputs[:trained])
+    low, high = table.inputs.min(axis=0), table.inputs.max(axis=0)
+    margin = np.where(high > low, 0.06 * (high - low), scale)
+    return Points(table, trained, order, centre, scale, np.c_[low - margin, high + margin])
+
+
+def centre_and_scale(values: Array) -> tuple[Array, Array]:
+    """Each column's mean and standard deviation. A constant column is only centred."""
+    varies = values.max(axis=0) > values.min(axis=0)
+    return values.mean(axis=0), np.where(varies, values.std(axis=0), 1.0)
+
+
+@lru_cache(maxsize=2)
+def _touched(points: Points, touches: tuple[Edit, ...]) -> Points:
+    """Edits leave the scaling alone, so that the weights keep their meaning."""
+    table = points.table
+    added = np.array([touch.value for touch in touches if touch.name == "add"], float)
+    added = added.reshape(len(added), 1 + len(table.features))
+    ids = np.concatenate([-1 - np.arange(len(added)), points.ids])
+    targets = np.concatenate([added[:, 0].astype(table.targets.dtype), table.targets])
+    for touch in touches:
+        if touch.name == "relabel":
+            targets[ids == touch.value[0]] = touch.value[1]
+    if table.classes and not 0 <= targets.min() <= targets.max() < len(table.classes):
+        raise InputError("An edited point has a class that the data lacks: pick one of its own.")
+    kept = ~np.isin(ids, [touch.value[0] for touch in touches if touch.name == "remove"])
+    trained = int(kept[: len(added) + points.trained].sum())
+    if not trained:
+        raise InputError("That is the last training point: add another before you remove it.")
+    inputs = np.concatenate([added[:, 1:], table.inputs])
+    table = replace(table, inputs=inputs[kept], targets=targets[kept])
+    return replace(points, table=table, trained=trained, ids=ids[kept])

@@ -1,0 +1,82 @@
+"""A constant is declared once. Its flag, panel row, help, check and saved field follow."""
+
+import difflib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from nn_core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Constant:
+    """How a constant behaves and is shown."""
+
+    low: float | None = None
+    high: float | None = None
+    live: bool = False  # changes mid-run; otherwise a change starts the run again
+    step: float | None = None  # what an arrow key adds; without it, keys go 1, 2, 3, 5, 10, 20...
+    choices: tuple[str, ...] = ()  # what arrow keys offer for free text
+    group: str | None = ""  # the panel's heading; "" is the top, and None hides it
+    applies: Callable[[Any], bool] = lambda settings: True
+    label: str = ""  # where the field's own name would not do
+
+
+def constant(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
+    """Declare a field of `Settings`: `rate: float = constant(0.5, "Meaning.", 0, 1, live=True)`.
+
+    The options are the fields of `Constant`.
+    """
+    low, high = limits or (None, None)
+    bounds: dict[str, Any] = {} if isinstance(default, tuple) else {"ge": low, "le": high}
+    field = Field(default, description=meaning, **bounds)
+    field.metadata.append(Constant(low, high, **options))
+    return field
+
+
+class Settings(BaseModel):
+    """The constants of an experiment. Subclass it, and declare each with `constant`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    seed: int = constant(
+        1, "Picks the starting weights and every later draw.", 0, 999_999_999, step=1, group="Start"
+    )
+
+    @classmethod
+    def about(cls, name: str) -> Constant:
+        found = (item for item in cls.model_fields[name].metadata if isinstance(item, Constant))
+        return next(found, Constant())
+
+    @classmethod
+    def label_of(cls, name: str) -> str:
+        return cls.about(name).label or name.replace("_", " ").capitalize()
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """Check `values`, and refuse the first bad one in a sentence."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise InputError(cls._explain(error.errors()[0])) from None
+
+    def changed(self, **values: Any) -> Self:
+        return self.of(dict(self) | values)
+
+    @classmethod
+    def _explain(cls, problem: Mapping[str, Any]) -> str:
+        if problem["type"] == "value_error":  # one of our own validators, already worded
+            return str(problem["ctx"]["error"])
+        name = str(problem["loc"][0])
+        flag = name.replace("_", "-")
+        if name not in cls.model_fields:
+            near = difflib.get_close_matches(name, cls.model_fields, 1) or cls.model_fields
+            return f"There is no constant {flag}: try {', '.join(near).replace('_', '-')}."
+        about = cls.about(name)
+        wanted = problem["msg"].removeprefix("Input should be ")
+        if about.low is not None:
+            number = "number" if cls.model_fields[name].annotation is float else "whole number"
+            wanted = f"a {number} from {about.low:,.10g} to {about.high:,.10g}"
+        return f"{flag} cannot be {problem['input']!r:.40}: give {wanted}."
