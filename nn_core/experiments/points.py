@@ -51,7 +51,7 @@ class PointSettings(Settings):
         step=0.05, group="Data", applies=_is_not_gate,
     )  # fmt: skip
     data_seed: int = constant(
-        1, "Picks the points and the test split, which all starts share.", 0, 999_999_999,
+        5, "Picks the points and the test split, which all starts share.", 0, 999_999_999,
         step=1, group="Data", applies=_is_not_gate,
     )  # fmt: skip
     label: str = constant("", "A table's answer column; the last, unless named.", group=None)
