@@ -1,0 +1,6 @@
+"""A layered net learns XOR, or any other table of points, by backpropagation."""
+
+from nn_core.experiments.xor.experiment import Update, Xor
+from nn_core.experiments.xor.settings import XorSettings
+
+__all__ = ["Update", "Xor", "XorSettings"]

@@ -1,0 +1,105 @@
+"""The constants of the XOR sketch, and the values that suit other data."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import field_validator
+
+from nn_core.data import Data, Table
+from nn_core.experiments import datasets
+from nn_core.experiments.points import PointSettings, data_constant, suggest_split
+from nn_core.settings import constant
+
+MOST_LAYERS, MOST_NEURONS = 6, 32
+
+
+def _learning(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
+    return constant(default, meaning, *limits, live=True, group="Learning", **options)
+
+
+class XorSettings(PointSettings):
+    seed: int = constant(
+        1, "Picks the starting weights and every later draw.", 0, 999_999_999, step=1, group="Start"
+    )
+    data: str = data_constant("xor")
+    learning_constant: float = constant(
+        0.5, "How far each update moves the weights.", 1e-6, 1000, live=True
+    )
+    hidden: tuple[int, ...] = constant(
+        (2,), "The neurons in each hidden layer, or 0 for none.", 1, MOST_NEURONS,
+        step=1, label="Hidden neurons",
+    )  # fmt: skip
+    activation: Literal["sigmoid", "tanh", "relu", "linear"] = constant(
+        "sigmoid", "What a hidden neuron does to its weighted sum.",
+        live=True, group="Network", applies=lambda settings: bool(settings.hidden),
+    )  # fmt: skip
+    weight_range: float = constant(
+        1.0, "Weights start at random between minus this and plus this.", 0, 100, group="Network"
+    )
+    loss: Literal["squared", "cross-entropy"] = _learning(
+        "squared", "What learning makes smaller. A numeric target always uses squared.",
+        applies=lambda settings: settings.data not in datasets.SURFACES,
+    )  # fmt: skip
+    optimiser: Literal["plain", "momentum", "adam"] = _learning(
+        "plain", "How a gradient becomes a change of weights."
+    )
+    momentum: float = _learning(
+        0.9, "The share of each update that carries on into the next.", 0, 0.99,
+        step=0.05, applies=lambda settings: settings.optimiser != "plain",
+    )  # fmt: skip
+    batch_size: int = _learning(
+        1, "Random examples in each update; all of them, if there are no more.", 1, 10_000
+    )
+    l1: float = _learning(0.0, "Pulls weights to exactly zero.", 0, 1, label="L1 penalty")
+    l2: float = _learning(0.0, "Keeps weights small.", 0, 1, label="L2 penalty")
+    update_order: Literal["textbook", "output-first"] = _learning(
+        "textbook", "Output-first sends the error back through weights that it has just changed.",
+        applies=lambda settings: bool(settings.hidden),
+    )  # fmt: skip
+    restarts: bool = _learning(False, "Draw fresh weights when progress stalls, until solved.")
+    patience: int = _learning(
+        8000, "Restart when this many steps take less than a tenth off the error.", 1, 1_000_000,
+        applies=lambda settings: settings.restarts,
+    )  # fmt: skip
+    centred: bool = constant(
+        False, "Feed a gate's inputs as -1 and +1, not 0 and 1.",
+        live=True, group="Data", applies=lambda settings: settings.data in datasets.GATES,
+    )  # fmt: skip
+    squares: bool = constant(False, "Add each input's square as an input.", group="Data")
+    product: bool = constant(False, "Add the product of the first two inputs.", group="Data")
+    sines: bool = constant(False, "Add the sine of three times each input.", group="Data")
+
+    @field_validator("hidden")
+    @classmethod
+    def _check_hidden(cls, hidden: tuple[int, ...]) -> tuple[int, ...]:
+        if hidden == (0,):
+            return ()
+        if len(hidden) > MOST_LAYERS or not all(1 <= size <= MOST_NEURONS for size in hidden):
+            raise ValueError(
+                f"hidden cannot be {' '.join(map(str, hidden)):.40}: give up to {MOST_LAYERS} "
+                f"layers of 1 to {MOST_NEURONS} neurons each, or 0 for none."
+            )
+        return hidden
+
+
+def suggest(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
+    """The plain 2-2-1 net is too small and too slow for anything but a gate."""
+    name = values.get("data", "xor")
+    if data is None and name in tuple(datasets.GATES):
+        return {}
+    suited = {
+        "hidden": (8,),
+        "activation": "tanh",
+        "loss": "cross-entropy",
+        "optimiser": "adam",
+        "learning_constant": 0.003,
+        "batch_size": 16,
+    }
+    if isinstance(data, Table):
+        # Sums of many inputs must start small, or the neurons begin saturated.
+        spread = float(f"{min(0.5, len(data.features) ** -0.5):.1g}")
+        width = min(MOST_NEURONS, max(16, 2 * len(data.classes)))
+        suited |= {"hidden": (width, width), "weight_range": spread, "batch_size": 32}
+    elif name in ("spiral", "hills"):
+        suited |= {"hidden": (16, 16), "learning_constant": 0.01, "batch_size": 32}
+    return suited | suggest_split(values, data)

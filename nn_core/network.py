@@ -1,0 +1,121 @@
+"""Layers of neurons that learn by backpropagation: forward, gradients, descend.
+
+Every array holds a stack of nets, and a column for each example. A layer's last input is
+always 1, so its last row of weights is the biases.
+
+>>> from nn_core.optimisers import plain
+>>> weights = np.array([[0.5, 0.0, 2.0, -1.0]])  # hidden weight and bias, output weight and bias
+>>> net = Network(weights, sizes=(1, 1, 1), activations=("relu", "sigmoid"), examples=1)
+>>> inputs, targets = np.array([[[1.0], [1.0]]]), np.array([[[1.0]]])
+>>> forward(net, inputs)  # the hidden neuron gives 0.5, and sigmoid(2 x 0.5 - 1) is 0.5
+array([[[0.5]]])
+>>> learn(net, inputs, targets, Rule(plain(learning_constant=1)))
+>>> net.gradient  # the output's delta is (0.5 - 1) x 0.5 x (1 - 0.5); the hidden one, twice that
+array([[-0.25  , -0.25  , -0.0625, -0.125 ]])
+>>> forward(net, inputs).round(2)
+array([[[0.77]]])
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from nn_core.activations import ACTIVATIONS
+from nn_core.data import Array
+from nn_core.layout import layout_for
+from nn_core.optimisers import Optimiser
+
+EVERY_WEIGHT = slice(None)
+
+
+class Network:
+    """Nets of one shape, with room to work on a number of examples at once."""
+
+    def __init__(
+        self, weights: Array, sizes: Sequence[int], activations: Sequence[str], examples: int
+    ) -> None:
+        self.arrange, self.product = layout_for(sizes)
+        self.weights, self.gradient = weights, np.empty_like(weights)  # (stack, weights)
+        self.examples = examples
+        self.is_weight = np.ones(weights.shape[1], bool)  # False for a bias
+        self.layers: list[Layer] = []
+        for (inputs, neurons), activation in zip(pairwise(sizes), activations, strict=True):
+            self.layers.append(Layer(self, inputs, neurons, activation))
+
+
+class Layer:
+    """One layer's share of a net's arrays. They are views: changing one changes the net."""
+
+    inputs: Array  # (stack, inputs + 1, examples), noted by `forward`
+    deltas: Array  # (stack, neurons, examples), noted by `gradients`
+
+    def __init__(self, net: Network, inputs: int, neurons: int, activation: str) -> None:
+        stack, first = len(net.weights), net.layers[-1].part.stop if net.layers else 0
+        self.part: slice = slice(first, first + (inputs + 1) * neurons)
+        self.weights = net.weights[:, self.part].reshape(stack, inputs + 1, neurons)
+        self.gradient = net.gradient[:, self.part].reshape(stack, inputs + 1, neurons)
+        net.is_weight[self.part][-neurons:] = False
+        self.activate, self.slope = ACTIVATIONS[activation]
+        self.signal = net.arrange(np.ones((stack, neurons + 1, net.examples), net.weights.dtype))
+        self.outputs = self.signal[:, :-1]  # the row of ones feeds the next layer's biases
+
+
+class Rule(NamedTuple):
+    """How a net learns."""
+
+    optimiser: Optimiser
+    cross_entropy: bool = False  # the loss is otherwise half the squared error
+    l1: float = 0.0  # adds l1 x |weight| to the loss, for every weight
+    l2: float = 0.0  # adds l2 x weight² / 2
+    output_first: bool = False  # a flaw: change each layer before passing the error through it
+
+
+def forward(net: Network, inputs: Array) -> Array:
+    """inputs (stack, inputs + 1, examples) give the last layer's (stack, neurons, examples)."""
+    for layer in net.layers:
+        layer.inputs = inputs
+        sums = net.product(layer.weights.mT, inputs, layer.outputs)
+        layer.activate(sums)
+        inputs = layer.signal
+    return layer.outputs
+
+
+def gradients(net: Network, targets: Array, cross_entropy: bool) -> Iterator[Layer]:
+    """After `forward`: fill in each layer's gradient and yield the layer, last one first.
+
+    A neuron's delta is how fast the loss grows with its sum. A weight adds its input to that
+    sum, so its gradient is input x delta, added up over the examples.
+    """
+    after = None
+    for layer in reversed(net.layers):
+        if after:  # the chain rule: a neuron shares the blame of those it feeds, by weight
+            deltas = net.product(after.weights[:, :-1], after.deltas)
+        else:
+            deltas = layer.outputs - targets
+        if after or not cross_entropy:  # whose own derivative cancels the output's slope
+            deltas *= layer.slope(layer.outputs)
+        net.product(layer.inputs, deltas.mT, layer.gradient)
+        layer.deltas, after = deltas, layer
+        yield layer
+
+
+def descend(net: Network, rule: Rule, part: slice = EVERY_WEIGHT) -> None:
+    """Move weights against the gradient of the mean loss and the penalties."""
+    weights, gradient = net.weights[:, part], net.gradient[:, part]
+    if net.examples > 1:
+        gradient /= net.examples
+    if rule.l1 or rule.l2:
+        gradient += net.is_weight[part] * (rule.l1 * np.sign(weights) + rule.l2 * weights)
+    weights -= rule.optimiser(gradient, part)
+
+
+def learn(net: Network, inputs: Array, targets: Array, rule: Rule) -> None:
+    """One update, from one batch of examples."""
+    forward(net, inputs)
+    for layer in gradients(net, targets, rule.cross_entropy):
+        if rule.output_first:
+            descend(net, rule, layer.part)
+    if not rule.output_first:
+        descend(net, rule)
