@@ -27,6 +27,7 @@ class Glyphs:
     name: str
     labels: tuple[str, ...]
     pixels: Array  # (glyphs, height, width) float32, from 0 (paper) to 1 (ink)
+    ink: float = 1.0  # the value that stood for full ink in a table of grey levels
 
 
 Data = Table | Glyphs | None

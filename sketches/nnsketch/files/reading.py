@@ -1,0 +1,68 @@
+"""What every reader shares: opening a file, and naming it in messages."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from nn_core.errors import InputError
+from nn_core.experiments.datasets import NAMES
+
+MOST_BYTES = 100_000_000
+ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1250 cp1251 cp932 gb18030 cp949 big5"
+
+
+@contextmanager
+def opened(file: str | Path) -> Iterator[Path]:
+    """Give the file's path, and put its name in front of whatever goes wrong with it."""
+    path = Path(file)
+    name = path.name or str(path)
+    try:
+        yield path
+    except InputError as error:
+        joint = "," if str(error).startswith("line ") else ":"
+        raise InputError(f"{name}{joint} {error}") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}: check the path and permissions.") from None
+
+
+@contextmanager
+def decoding(kind: str) -> Iterator[None]:
+    """Libraries meet a damaged file with every sort of exception."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"it is damaged or is not {kind}: save it again.") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise InputError("it is over the limit of 100 MB: use a part of it.")
+    if not content:
+        raise InputError("it is empty: save it again.")
+    return content
+
+
+def read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(read_bytes(path), cp_isolation=ENCODINGS.split(), threshold=1).best()
+    if match is None or "\0" in str(match):
+        raise InputError("it is binary, not text: save it as UTF-8 text or CSV.")
+    return str(match)
+
+
+def data_name(path: Path) -> str:
+    """A file's name, kept apart from the names of the built-in data."""
+    name = path.resolve().name if path.name in ("", "..") else path.name
+    return f"{name} (file)" if name in (*NAMES, "font") else name
+
+
+def counted(names: Sequence[object], noun: str) -> str:
+    """Such as "2 columns (x, y)". A long list is cut short."""
+    plural = "" if len(names) == 1 else "es" if noun.endswith("s") else "s"
+    listed = ", ".join(str(name)[:40] for name in names[:10]) + ", ..." * (len(names) > 10)
+    return f"{len(names):,} {noun}{plural} ({listed})"

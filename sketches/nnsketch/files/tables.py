@@ -1,0 +1,129 @@
+"""Tables of points in, and tables out. docs/data.md gives the rules."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from nn_core.data import Array, Table
+from nn_core.errors import InputError
+from nnsketch.files import labels
+from nnsketch.files.numbers import MISSING
+from nnsketch.files.reading import counted, data_name, opened
+from nnsketch.files.rows import csv_text
+from nnsketch.files.sheets import Sheet, key, read_sheet
+
+
+def read_table(
+    path: str | Path, label: str = "", features: Sequence[str] = ()
+) -> tuple[Table, list[str]]:
+    """Points to train on, and notes on what was read. Columns go by name or number."""
+    with opened(path) as file:
+        sheet = read_sheet(file)
+        answer = sheet.find(label) if label else len(sheet.names) - 1
+        picked = [sheet.find(name) for name in features] or _input_columns(sheet, answer)
+        if answer in picked:
+            raise InputError(
+                f"{sheet.names[answer]} is both the label and an input: "
+                "change --label or --features."
+            )
+        names = tuple(sheet.names[at] for at in picked)
+        if len({*names, sheet.names[answer]}) <= len(names):
+            raise InputError("two of its columns in use have the same name: rename or drop one.")
+        inputs = np.column_stack([sheet.numbers(at) for at in picked])
+        kept, targets, classes = _answers(sheet, answer, ~np.isnan(inputs).any(axis=1))
+    table = Table(data_name(file), names, inputs[kept], sheet.names[answer], targets, classes)
+    kind = counted(classes, "class") if classes else "a quantity"
+    summary = f"Read {len(targets):,} rows of {table.name}: {counted(names, 'input')}"
+    return table, [f"{summary}; {table.label} is {kind}.", *sheet.notes]
+
+
+def _input_columns(sheet: Sheet, answer: int) -> list[int]:
+    columns = [at for at in range(len(sheet.names)) if at != answer]
+    for kind, test in ("text", sheet.is_text), ("empty", sheet.is_empty), ("index", sheet.is_index):
+        unfit = [at for at in columns if test(at)]
+        if unfit and (kind != "index" or len(unfit) < len(columns)):
+            names = [sheet.names[at] for at in unfit]
+            sheet.notes.append(f"Left out {counted(names, f'{kind} column')}.")
+            columns = [at for at in columns if at not in unfit]
+    if not columns:
+        raise InputError(
+            f"it has no column of plain numbers besides the label, {sheet.names[answer]}: "
+            "add one, or pick another label with --label."
+        )
+    if len(columns) > 1 and sheet.counts_rows(columns[0]):
+        name = sheet.names[columns[0]]
+        sheet.notes.append(f"{name} counts the rows: if it is no input, use --features.")
+    return columns
+
+
+def _answers(sheet: Sheet, at: int, complete: Array) -> tuple[Array, Array, tuple[str, ...]]:
+    """Which rows are kept, their targets, and the classes."""
+    quantities = sheet.numbers(at) if labels.is_quantity(sheet, at) else None
+    unknown = labels.is_missing(sheet.columns[at]) if quantities is None else np.isnan(quantities)
+    kept = complete & ~unknown
+    if not kept.any():
+        remedy = f"fill in {sheet.names[at]}, or use --label" if unknown.all() else "use --features"
+        raise InputError(f"every row has a missing value: {remedy} to pick fuller columns.")
+    sheet.note_rows(~kept, "Left out for a missing value")
+    if quantities is None:
+        targets, classes = labels.classify(sheet, at, kept)
+    else:
+        targets, classes = quantities[kept], ()
+    if targets.min() == targets.max():
+        raise InputError(
+            f"{sheet.names[at]} holds only one class, {sheet.columns[at][kept.argmax()][:40]}: "
+            "add rows of another, or pick the column of answers with --label."
+        )
+    return kept, targets, classes
+
+
+def read_points(path: str | Path, like: Table) -> tuple[Array, list[str]]:
+    """Inputs to predict from, in the file's order, with NaN where one is missing."""
+    with opened(path) as file:
+        sheet = read_sheet(file)
+        if sheet.has_header and {*map(key, sheet.names)} & {*map(key, like.features)}:
+            picked = [sheet.find(name) for name in like.features]
+        else:
+            picked = _by_position(sheet, like)
+        inputs = np.column_stack([sheet.numbers(at) for at in picked])
+    sheet.note_rows(np.isnan(inputs).any(axis=1), "No answer where an input is missing")
+    names = counted([sheet.names[at] for at in picked], "input")
+    return inputs, [f"Read {len(inputs):,} rows of {file.name}: {names}.", *sheet.notes]
+
+
+def _by_position(sheet: Sheet, like: Table) -> list[int]:
+    places = {f"column {at + 1}": at for at in range(len(sheet.names))}
+    if all(name in places for name in like.features):  # the training file had no header either
+        picked = [places[name] for name in like.features]
+        answer = places.get(like.label, len(places))
+        if answer > max(picked) or not like.classes or _could_be_label(sheet, answer, like):
+            return picked
+    columns = [at for at in places.values() if not sheet.is_text(at)]
+    if sheet.has_header:
+        columns = [at for at in columns if key(sheet.names[at]) != key(like.label)]
+    if len(columns) > len(like.features):
+        columns = [at for at in columns if not sheet.is_index(at)]
+    if len(columns) == len(like.features) + 1:
+        ends = [at for at in (columns[0], columns[-1]) if _could_be_label(sheet, at, like)]
+        if len(ends) == 1:
+            columns.remove(ends[0])
+    if len(columns) != len(like.features):
+        raise InputError(
+            f"the run takes {counted(like.features, 'input')} and this file's columns of numbers "
+            f"come to {len(columns)}: give just those inputs, or a header that names them."
+        )
+    return columns
+
+
+def _could_be_label(sheet: Sheet, at: int, like: Table) -> bool:
+    known = {*like.classes, *MISSING}
+    return sheet.is_text(at) or all(labels.plain(cell) in known for cell in {*sheet.columns[at]})
+
+
+def table_text(table: Table) -> str:
+    """CSV that `read_table` reads back."""
+    targets = table.targets.tolist()
+    answers = [table.classes[target] for target in targets] if table.classes else targets
+    rows = ([*row, answer] for row, answer in zip(table.inputs.tolist(), answers, strict=True))
+    return csv_text([[*table.features, table.label], *rows])
