@@ -36,14 +36,10 @@ def constant(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
     return field
 
 
-class Settings(BaseModel):
-    """The constants of an experiment. Subclass it, and declare each with `constant`."""
+class Declared(BaseModel):
+    """Frozen fields, each declared with `constant`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    seed: int = constant(
-        1, "Picks the starting weights and every later draw.", 0, 999_999_999, step=1, group="Start"
-    )
 
     @classmethod
     def about(cls, name: str) -> Constant:
@@ -77,6 +73,14 @@ class Settings(BaseModel):
         about = cls.about(name)
         wanted = problem["msg"].removeprefix("Input should be ")
         if about.low is not None:
-            number = "number" if cls.model_fields[name].annotation is float else "whole number"
+            number = "whole number" if "int" in str(cls.model_fields[name].annotation) else "number"
             wanted = f"a {number} from {about.low:,.10g} to {about.high:,.10g}"
-        return f"{flag} cannot be {problem['input']!r:.40}: give {wanted}."
+        return f"{flag} cannot be {str(problem['input']) or 'empty':.40}: give {wanted}."
+
+
+class Settings(Declared):
+    """The constants of an experiment. Subclass it, and declare each with `constant`."""
+
+    seed: int = constant(
+        1, "Picks the starting weights and every later draw.", 0, 999_999_999, step=1, group="Start"
+    )

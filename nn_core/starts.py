@@ -41,16 +41,17 @@ class Starts(Generic[Kind]):
         self.settings = settings or kind.settings_type()
         self.kind, self.count, self.data, self.touches = kind, count, data, touches
         self.seeds = self.settings.seed + np.arange(count)
+        self.end = 0  # the furthest step reached
         self._size = self._stack(self.seeds[:1]).stack_size
         self._begin()
 
     def seek(self, goal: int, deadline: float = inf, until_solved: bool = False) -> None:
         """Train to step `goal`, or until `time.perf_counter` passes `deadline`."""
-        if goal < self.step or max(stack.steps for stack in self.stacks) > goal:
+        if goal < self.step:
             self._begin()
         with np.errstate(all="ignore"):
             while self.step < goal and not (until_solved and (self.solved_at >= 0).all()):
-                stop = min(goal, next_test(self.step))
+                stop = max(min(goal, next_test(self.step)), self.stacks[0].steps)
                 for index, stack in enumerate(self.stacks):
                     if self._measured[index] < stop:
                         if not train_until(stack, stop, deadline):
@@ -122,7 +123,7 @@ class Starts(Generic[Kind]):
             self.solved_at[part][self.solved[part] & (self.solved_at[part] < 0)] = stack.steps
 
     def _record(self, step: int) -> None:
-        self.step = step
+        self.step, self.end = step, max(step, self.end)
         if step == 0 or step in RUNGS:
             self._errors[step] = self.error.copy()
         if is_test(step) and self.history.wants(step):

@@ -18,11 +18,11 @@ import copy
 from bisect import bisect_right
 from math import inf, isfinite
 from time import perf_counter
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from nn_core.data import Data
+from nn_core.data import Array, Data
 from nn_core.errors import InputError
 from nn_core.experiment import Diagnosis, Earlier, Edit, Experiment, Measures, State
 from nn_core.records import History, Records
@@ -33,6 +33,14 @@ Kind = TypeVar("Kind", bound=Experiment[Any])
 CHECKPOINT_BYTES = 48_000_000
 MOST_CHECKPOINTS = 2600
 LARGEST_WEIGHT = 1e6  # that a person may type
+MOST_GHOSTS = 3
+
+
+class Ghost(NamedTuple):
+    """The error curve of a branch or start that was left behind."""
+
+    steps: Array
+    errors: Array
 
 
 class Run(Generic[Kind]):
@@ -52,6 +60,7 @@ class Run(Generic[Kind]):
         self.overflowed = False  # the step after `end` is not finite
         self.machines: tuple[str, ...] = ()  # where it was trained before it was opened here
         self.history = History()
+        self.ghosts: tuple[Ghost, ...] = ()
         self._recipe = (self.first_settings, self._touches(-1))
         self.experiment = self._build()
         size = sum(array.nbytes for array in self.state.values())
@@ -136,6 +145,8 @@ class Run(Generic[Kind]):
             self.edits = edits
             self.restore(self.step, before)
             raise
+        if self.step < self.end:
+            self.leave_ghost(self)
         self.history.forget_from(self.step)
         self.checkpoints.forget_from(self.step)
         if self.solved_at is not None and self.solved_at >= self.step:
@@ -151,7 +162,16 @@ class Run(Generic[Kind]):
             for name in ("data", "data_seed", "classes", "letters")
         )
         touches = self.experiment.touches if same_data else ()
-        return Run(self.kind, settings, self.data, tuple(t._replace(step=0) for t in touches))
+        run = Run(self.kind, settings, self.data, tuple(t._replace(step=0) for t in touches))
+        if same_data and run.experiment.error_name == self.experiment.error_name:
+            run.ghosts = self.ghosts
+            run.leave_ghost(self)
+        return run
+
+    def leave_ghost(self, other: "Run[Kind]") -> None:
+        """Keep `other`'s error curve, to compare with."""
+        if other.end:
+            self.ghosts = (*self.ghosts, Ghost(*other.history.curve("error", 250)))[-MOST_GHOSTS:]
 
     def diagnose(self) -> Diagnosis:
         if self.overflowed and self.step == self.end:
