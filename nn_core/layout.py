@@ -23,6 +23,8 @@ class Layout(NamedTuple):
 
 def _stack_last(array: Array) -> Array:
     """Keep each number beside its twins in the other nets: one sweep then serves them all."""
+    if array.strides[0] == array.itemsize:
+        return array
     others = range(1, array.ndim)
     return np.ascontiguousarray(array.transpose(*others, 0)).transpose(-1, *range(len(others)))
 
@@ -31,9 +33,11 @@ def _narrow_product(left: Array, right: Array, out: Array | None = None) -> Arra
     terms = left.shape[2]
     if terms == 1:
         return np.multiply(left, right, out)
-    if terms <= SHORT_SUM:
-        return np.add.reduce(left[..., None] * right[:, None], 2, None, out)
-    return np.positive(np.ascontiguousarray(left) @ np.ascontiguousarray(right), out)
+    if terms > SHORT_SUM:
+        return np.positive(np.ascontiguousarray(left) @ np.ascontiguousarray(right), out)
+    # (stack, columns, rows, terms), swept along the stack or, for one net, along the columns.
+    products = np.multiply(left[:, None], right.mT[:, :, None], order="F")
+    return np.add.reduce(products.swapaxes(1, 2), axis=3, out=out)
 
 
 NARROW = Layout(_stack_last, _narrow_product)

@@ -39,6 +39,7 @@ class Network:
         self.arrange, self.product = layout_for(sizes)
         self.weights, self.gradient = weights, np.empty_like(weights)  # (stack, weights)
         self.examples = examples
+        self.share = np.array(1 / max(1, examples), weights.dtype)  # of one example, in a mean
         self.is_weight = np.ones(weights.shape[1], bool)  # False for a bias
         self.layers: list[Layer] = []
         for (inputs, neurons), activation in zip(pairwise(sizes), activations, strict=True):
@@ -56,6 +57,7 @@ class Layer:
         self.part: slice = slice(first, first + (inputs + 1) * neurons)
         self.weights = net.weights[:, self.part].reshape(stack, inputs + 1, neurons)
         self.gradient = net.gradient[:, self.part].reshape(stack, inputs + 1, neurons)
+        self.transposed, self.without_biases = self.weights.mT, self.weights[:, :-1]
         net.is_weight[self.part][-neurons:] = False
         self.activate, self.slope = ACTIVATIONS[activation]
         self.signal = net.arrange(np.ones((stack, neurons + 1, net.examples), net.weights.dtype))
@@ -76,7 +78,7 @@ def forward(net: Network, inputs: Array) -> Array:
     """inputs (stack, inputs + 1, examples) give the last layer's (stack, neurons, examples)."""
     for layer in net.layers:
         layer.inputs = inputs
-        sums = net.product(layer.weights.mT, inputs, layer.outputs)
+        sums = net.product(layer.transposed, inputs, layer.outputs)
         layer.activate(sums)
         inputs = layer.signal
     return layer.outputs
@@ -91,7 +93,7 @@ def gradients(net: Network, targets: Array, cross_entropy: bool) -> Iterator[Lay
     after = None
     for layer in reversed(net.layers):
         if after:  # the chain rule: a neuron shares the blame of those it feeds, by weight
-            deltas = net.product(after.weights[:, :-1], after.deltas)
+            deltas = net.product(after.without_biases, after.deltas)
         else:
             deltas = layer.outputs - targets
         if after or not cross_entropy:  # whose own derivative cancels the output's slope
@@ -105,7 +107,7 @@ def descend(net: Network, rule: Rule, part: slice = EVERY_WEIGHT) -> None:
     """Move weights against the gradient of the mean loss and the penalties."""
     weights, gradient = net.weights[:, part], net.gradient[:, part]
     if net.examples > 1:
-        gradient /= net.examples
+        gradient *= net.share
     if rule.l1 or rule.l2:
         gradient += net.is_weight[part] * (rule.l1 * np.sign(weights) + rule.l2 * weights)
     weights -= rule.optimiser(gradient, part)

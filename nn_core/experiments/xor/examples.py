@@ -12,6 +12,7 @@ from nn_core.experiments.points import Points, centre_and_scale
 from nn_core.separable import separable
 
 SAMPLE_ROWS = 2000
+FURTHEST = 1e9  # standard deviations: a wild value must not overflow 32-bit numbers
 
 
 class Extras(NamedTuple):
@@ -53,7 +54,7 @@ class Examples:
 
     def inputs(self, own: Array) -> Array:
         """Rows in the data's own units, as (inputs + 1, rows) with a last row of ones."""
-        scaled = self.points.scaled(own).T
+        scaled = self.points.scaled(own).T.clip(-FURTHEST, FURTHEST)
         parts = [scaled]
         if self.extras.squares:
             parts.append(scaled**2)

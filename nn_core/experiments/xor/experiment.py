@@ -12,15 +12,18 @@ from nn_core.data import Array, Data
 from nn_core.errors import require_memory
 from nn_core.experiment import Diagnosis, Earlier, Experiment, Measures, State
 from nn_core.experiments.points import make_points, source
-from nn_core.experiments.xor import diagnosis, scoring
+from nn_core.experiments.xor import scoring
+from nn_core.experiments.xor.diagnosis import describe
 from nn_core.experiments.xor.examples import Extras, make_examples
 from nn_core.experiments.xor.script import write_script
 from nn_core.experiments.xor.settings import XorSettings, suggest
+from nn_core.experiments.xor.symptoms import Symptoms
 from nn_core.layout import layout_for
 from nn_core.network import Network
 
 WORKING_NUMBERS = 500_000  # in the arrays of one pass: few enough to stay in the cache
 BLOCK_NUMBERS = 250_000
+MOST_WORK = 40_000_000_000  # weights x examples, before training gives up: a few seconds
 UNCHECKED = 1e30  # an error that any net improves on
 
 
@@ -113,14 +116,14 @@ class Xor(Experiment[XorSettings]):
                 scoring.tally(self.task, self._passed(inputs, slice(None))[-1], targets)
                 for inputs, targets in pieces
             ]
-            tallies.append(scoring.Tally(*map(sum, zip(*counts, strict=True))))
+            tallies.append(scoring.Tally._make(map(sum, zip(*counts, strict=True))))
         return scoring.measures(self.task, *tallies)
 
     def causes(self, earlier: Earlier) -> list[str]:
-        return diagnosis.Symptoms(self, earlier).causes()
+        return Symptoms(self, earlier).causes()
 
     def diagnose(self, earlier: Earlier) -> Diagnosis:
-        return diagnosis.describe(diagnosis.Symptoms(self, earlier))
+        return describe(Symptoms(self, earlier))
 
     @cached_property
     def judge(self) -> Network:
@@ -189,7 +192,7 @@ class Xor(Experiment[XorSettings]):
         inputs, targets = twin._batches[self.steps]
         pairs = list(zip(twin.net.layers, before, strict=True))
         return Update(
-            rows=twin._rows(self.steps, 1)[0, 0],
+            rows=twin._rows(self.steps, 1)[0, :, 0],
             inputs=inputs[0, :-1, 0],
             target=targets[0, :, 0],
             sums=[layer.inputs[0, :, 0] @ old for layer, old in pairs],
@@ -209,7 +212,8 @@ class Xor(Experiment[XorSettings]):
         self.footprint = 4 * (len(self.seeds) * each + BLOCK_NUMBERS)
         shared = self.points.trained * (20 * self.sizes[0] + 5 * self.sizes[-1])
         require_memory(self.footprint + shared, "use fewer rows, inputs or classes")
-        self.limit = 50_000 if self.task.is_gate else 20_000
+        affordable = MOST_WORK // (weights * (self.batch_size + 100)) // 100 * 100
+        self.limit = min(50_000 if self.task.is_gate else 20_000, max(100, affordable))
 
     def _network(self, weights: Array, examples: int) -> Network:
         return Network(weights, self.sizes, self.activations, examples)
@@ -240,23 +244,23 @@ class Xor(Experiment[XorSettings]):
         state["checked_error"][:] = measures["error"]
 
     def _rows(self, first: int, steps: int) -> Array:
-        """(starts, steps, batch): the training rows that each update learns from."""
-        rows, shape = self.points.trained, (len(self.seeds), steps, self.batch_size)
+        """(steps, batch, starts): the training rows that each update learns from."""
+        rows, shape = self.points.trained, (steps, self.batch_size, len(self.seeds))
         if self.batch_size == rows:
-            return np.broadcast_to(np.arange(rows), shape)
+            return np.broadcast_to(np.arange(rows)[:, None], shape)
         # Each random word is cut into picks: four short ones, if there are few rows to pick from.
         width = 16 if rows <= 256 else 32
         word, skipped = divmod(first * self.batch_size, 64 // width)
         count = steps * self.batch_size
         words = randomness.bits(self.seeds, "examples", word, (skipped + count) * width // 64 + 1)
         picks = words.view(f"<u{width // 8}")[:, skipped : skipped + count]
-        return (picks.astype(np.int64) * rows >> width).reshape(shape)
+        return (picks.T.astype(np.int64, order="C") * rows >> width).reshape(shape)
 
     def _gather(self, first: int, steps: int) -> list[tuple[Array, Array]]:
         """Each step's inputs and targets, as (starts, neurons, batch)."""
         rows = self._rows(first, steps)
         inputs, targets = (
-            self.net.arrange(part.take(rows, axis=1).transpose(1, 2, 0, 3)).swapaxes(0, 1)
+            self.net.arrange(part.take(rows, 1, mode="wrap").transpose(3, 1, 0, 2)).swapaxes(0, 1)
             for part in self.task.training
         )
         return list(zip(inputs, targets, strict=True))

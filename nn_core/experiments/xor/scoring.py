@@ -10,7 +10,7 @@ from nn_core.experiments.xor.examples import Examples
 from nn_core.layout import NARROW
 
 CLOSE = 0.1  # of the gap between two classes, or of a quantity's standard deviation
-ENOUGH_RIGHT = 0.99
+WRONG = 0.01  # the share of training points that a solved net may still misclassify
 NEAR = 0.25  # a quantity within this many standard deviations is counted as right
 
 
@@ -20,14 +20,14 @@ class Tally(NamedTuple):
     rows: int
     squares: Array  # of the misses
     right: Array
-    close: Array | int  # for a gate, the outputs within 0.1
+    worst: Array | float  # for a gate, the largest miss
 
 
 def rule(task: Examples) -> str:
     if task.is_gate:
         return f"every output is within {CLOSE} of its target"
     if task.classes:
-        return f"{ENOUGH_RIGHT:.0%} of the training points are right, with an error under {CLOSE}"
+        return f"{1 - WRONG:.0%} of the training points are right, with an error under {CLOSE}"
     return f"the training error is under {CLOSE:.0%} of the target's standard deviation"
 
 
@@ -39,18 +39,21 @@ def tally(task: Examples, outputs: Array, targets: Array) -> Tally:
         right = (outputs.argmax(axis=1) == targets.argmax(axis=0)) & np.isfinite(outputs[:, 0])
     else:
         right = misses[:, 0] < (0.5 if task.classes else NEAR * task.spread / task.scale)
-    close = np.add.reduce(misses[:, 0] < CLOSE, 1) if task.is_gate else 0
-    return Tally(targets.shape[1], squares, np.add.reduce(right, 1), close)
+    worst = np.maximum.reduce(misses[:, 0], 1) if task.is_gate else 0.0
+    return Tally(targets.shape[1], squares, np.add.reduce(right, 1, np.int32), worst)
 
 
 def measures(task: Examples, training: Tally, test: Tally | None = None) -> Measures:
     error, accuracy = _means(task, training)
+    # A sample must pass with room to spare, so that all the rows will pass too.
+    is_sample = training.rows < task.points.trained
+    close, wrong = (0.9 * CLOSE, WRONG / 2) if is_sample else (CLOSE, WRONG)
     if task.is_gate:
-        solved = training.close == training.rows
+        solved = training.worst < close
     elif task.classes:
-        solved = (error < CLOSE) & (accuracy >= ENOUGH_RIGHT)
+        solved = (error < close) & (training.right >= (1 - wrong) * training.rows)
     else:
-        solved = error < CLOSE * task.spread
+        solved = error < close * task.spread
     found = {"error": error, "accuracy": accuracy, "solved": solved}
     if test:
         found["test_error"], found["test_accuracy"] = _means(task, test)

@@ -18,9 +18,6 @@ def _learning(default: Any, meaning: str, *limits: float, **options: Any) -> Any
 
 
 class XorSettings(PointSettings):
-    seed: int = constant(
-        1, "Picks the starting weights and every later draw.", 0, 999_999_999, step=1, group="Start"
-    )
     data: str = data_constant("xor")
     learning_constant: float = constant(
         0.5, "How far each update moves the weights.", 1e-6, 1000, live=True
@@ -100,6 +97,11 @@ def suggest(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
         spread = float(f"{min(0.5, len(data.features) ** -0.5):.1g}")
         width = min(MOST_NEURONS, max(16, 2 * len(data.classes)))
         suited |= {"hidden": (width, width), "weight_range": spread, "batch_size": 32}
+        if not data.classes:  # few rows of many inputs are soon memorised
+            suited["l2"] = float(
+                f"{min(0.02, len(data.features) ** 2 / 20 / len(data.inputs)):.1g}"
+            )
+        suited["data"] = data.name  # or the table would be taken for a gate, which has no test
     elif name in ("spiral", "hills"):
-        suited |= {"hidden": (16, 16), "learning_constant": 0.01, "batch_size": 32}
+        suited |= {"hidden": (12, 12, 12), "learning_constant": 0.005, "batch_size": 32}
     return suited | suggest_split(values, data)
