@@ -99,6 +99,7 @@ class Xor(Experiment[XorSettings]):
         inputs, targets = self._batches[self.steps]
         network.learn(self.net, inputs, targets, self._rule)
 
+    @np.errstate(all="ignore")  # a saturated sigmoid overflows on its way to exactly 0
     def measure(self) -> Measures:
         inputs, targets = self.task.measured
         outputs, trained = network.forward(self.judge, inputs[None]), self.task.sample_trained
