@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from nn_core.errors import InputError
 INK, PAPER = "#*@Xx1█", ".0-_·"
 SPACE = "space"  # how a file labels the space character
 MOST_GLYPHS, LONGEST_SIDE = 20_000, 64
+_LEVELS = str.maketrans(dict.fromkeys(INK, 1) | dict.fromkeys(PAPER, 0))
 
 
 class Glyph(NamedTuple):
@@ -39,21 +40,21 @@ def require_size(count: int, height: int, width: int) -> None:
     if count > MOST_GLYPHS:
         raise InputError(f"it holds over {MOST_GLYPHS:,} glyphs, the limit: use fewer.")
     if max(height, width) > LONGEST_SIDE:
-        raise InputError(f"{width}x{height} pixels is over the limit of 64x64: make it smaller.")
+        raise InputError("a letter is over the limit of 64x64 pixels: make it smaller.")
 
 
-def parse_blocks(text: str, notes: list[str], height: int = 0) -> list[Glyph]:
-    """A first line that could be either a label or a row is judged by the expected `height`."""
+def parse_blocks(text: str, notes: list[str]) -> list[Glyph]:
+    """A first line that could be either a label or a row is judged by the other blocks' height."""
     lines = (Line(number, line.strip()) for number, line in enumerate(text.splitlines(), 1))
     blocks: list[list[Line]] = []
     for filled, group in groupby(lines, lambda line: bool(line.text)):
         if filled:
-            blocks.append(list(group))
-            require_size(len(blocks) - 1, 0, 0)
+            blocks.append(list(islice(group, LONGEST_SIDE + 2)))
+            require_size(len(blocks) - 1, 0, 0)  # one may be a title
     while len(blocks) > 1 and len(blocks[0]) <= 2 and all(_is_prose(line) for line in blocks[0]):
         notes.append(f"Skipped the title on line {blocks.pop(0)[0].number}.")
     heights = Counter(len(block) - 1 for block in blocks if _has_plain_label(block))
-    height = height or max(heights, key=heights.__getitem__, default=0)
+    height = max(heights, key=heights.__getitem__, default=0)
     return [_glyph(block, height) for block in blocks]
 
 
@@ -71,7 +72,6 @@ def _glyph(block: list[Line], height: int) -> Glyph:
     rows = block[labelled:]
     if not rows:
         raise InputError(f"line {first.number}: {first.text[:40]!r} has no grid: add its rows.")
-    require_size(1, len(rows), 0)
     grid = [row.cells for row in rows]
     width = Counter(map(len, grid)).most_common(1)[0][0]
     for row, cells in zip(rows, grid, strict=True):
@@ -86,5 +86,5 @@ def _glyph(block: list[Line], height: int) -> Glyph:
                 "make them equal, with . for paper."
             )
     require_size(1, len(rows), width)
-    pixels = np.array([cell in INK for cell in "".join(grid)], np.float32).reshape(-1, width)
-    return Glyph(f"line {first.number}", first.text if labelled else "", pixels)
+    pixels = np.frombuffer("".join(grid).translate(_LEVELS).encode(), np.uint8).reshape(-1, width)
+    return Glyph(f"line {first.number}", first.text if labelled else "", pixels.astype(np.float32))

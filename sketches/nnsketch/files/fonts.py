@@ -23,7 +23,7 @@ def read_font(path: Path, size: int, notes: list[str]) -> list[Glyph]:
     boxes: list[Box] = []
     with decoding("a font"):
         if suffix == ".bdf":
-            shapes, boxes = _bdf(read_text(path))
+            shapes, boxes = _bdf(read_text(path, notes))
         elif suffix in (".pcf", ".gz"):
             shapes = _pcf(content if suffix == ".pcf" else _unzipped(content))
         else:

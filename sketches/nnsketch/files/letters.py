@@ -43,7 +43,7 @@ def read_glyphs(
             raise InputError(f"it holds only one letter, {labels[0]!r}: add another to learn.")
     letters = counted([_written(label) for label in dict.fromkeys(labels)], "letter")
     summary = f"{_summary(file, pixels)}: {letters}."
-    return Glyphs(data_name(file), labels, pixels, ink), [summary, *notes]
+    return Glyphs(data_name(file), labels, pixels, ink), [summary, *dict.fromkeys(notes)]
 
 
 def read_grids(path: str | Path, like: Glyphs, font_size: int = 12) -> tuple[Array, list[str]]:
@@ -56,7 +56,7 @@ def read_grids(path: str | Path, like: Glyphs, font_size: int = 12) -> tuple[Arr
                 f"its letters are {_size(pixels)} pixels but the run learnt {_size(like.pixels)}: "
                 "make them that size."
             )
-    return pixels, [f"{_summary(file, pixels)}.", *notes]
+    return pixels, [f"{_summary(file, pixels)}.", *dict.fromkeys(notes)]
 
 
 def _read(
@@ -67,16 +67,16 @@ def _read(
     like: Glyphs | None,
     notes: list[str],
 ) -> tuple[list[Glyph], float]:
-    name, height = path.name.lower(), like.pixels.shape[1] if like else 0
+    name = path.name.lower()
     if path.is_dir() or name.endswith(IMAGES):
-        return read_pictures(path, height, notes), 1.0
+        return read_pictures(path, notes), 1.0
     if name.endswith(FONTS):
         from nnsketch.files.fonts import read_font
 
         return read_font(path, font_size, notes), 1.0
-    if name.endswith((".csv", ".tsv", *WORKBOOKS)) or _is_table(text := read_text(path)):
+    if name.endswith((".csv", ".tsv", *WORKBOOKS)) or _is_table(text := read_text(path, notes)):
         return read_pixels(path, label, grid, like, notes)
-    return parse_blocks(text, notes, height), 1.0
+    return parse_blocks(text, notes), 1.0
 
 
 def _is_table(text: str) -> bool:
@@ -88,7 +88,7 @@ def _is_table(text: str) -> bool:
 
 def _stacked(glyphs: list[Glyph]) -> Array:
     if not glyphs:
-        raise InputError("it holds no complete letters: add some.")
+        raise InputError("it holds no letters with a label and all their pixels: add some.")
     require_size(len(glyphs), 0, 0)
     shape = Counter(glyph.pixels.shape for glyph in glyphs).most_common(1)[0][0]
     for glyph in glyphs:

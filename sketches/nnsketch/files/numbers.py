@@ -12,7 +12,7 @@ MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"}
 _NO_NUMBER = {mark.lower() for mark in MISSING} | {"none", "-", "--", "–", "—", "."}
 _GROUPED = re.compile(r"([-+]?\d{1,3}([\s,.'\u2019])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 TWO_WAYS = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: about one, or over a thousand?
-_DECIMAL = re.compile(r"[-+−]?(?:\d*|\d{1,3}(?:\D\d{3})+)([.,])\d+")
+WITH_UNIT = re.compile(r"-?[$€£¥]\s?[\d.,]+|-?[\d.,]+(\s\D{1,4}|[%€]|°.?|[kmc]?[mg])")
 
 
 def number(text: str) -> float | None:
@@ -47,10 +47,10 @@ def parse(cells: Array) -> tuple[Array, Array]:
 
 def decimal_marks(cells: Array) -> set[str]:
     """Which of the point and the comma these cells prove to be a decimal mark."""
-    return {
-        match[1]
-        for text in set(cells.tolist())
-        if (match := _DECIMAL.fullmatch(text))
-        and text.count(match[1]) == 1
-        and not TWO_WAYS.fullmatch(text)
-    }
+    marks: set[str] = set()
+    for text in set(cells.tolist()):
+        found = re.findall("[.,]", text)
+        if found and is_number(text) and not TWO_WAYS.fullmatch(text):
+            repeats = found.count(found[-1]) > 1  # 1.234.567 parts thousands
+            marks |= {".", ","} - {found[-1]} if repeats else {found[-1]}
+    return marks

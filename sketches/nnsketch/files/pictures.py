@@ -14,7 +14,7 @@ IMAGES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".tif
 _COPY_NUMBER = re.compile(r"(?<=.)[ _-]+\(?\d+\)?$|(?<=\D)\d+$")
 
 
-def read_pictures(path: Path, height: int, notes: list[str]) -> list[Glyph]:
+def read_pictures(path: Path, notes: list[str]) -> list[Glyph]:
     """One image, or a folder's files in the order of their names."""
     if not path.is_dir():
         return _on_paper([Glyph(path.name, path.stem, _image(path))], notes)
@@ -28,7 +28,7 @@ def read_pictures(path: Path, height: int, notes: list[str]) -> list[Glyph]:
             if suffix in IMAGES:
                 images.append(Glyph(place, label, _image(file)))
             elif suffix in (".txt", ".csv") and file.stem.lower() not in ("readme", "license"):
-                found = parse_blocks(read_text(file), notes, height)
+                found = parse_blocks(read_text(file, notes), notes)
                 grids += [Glyph(place, glyph.label or label, glyph.pixels) for glyph in found]
             else:
                 skipped.append(place)

@@ -9,7 +9,7 @@ import numpy as np
 
 from nn_core.data import Array, Glyphs
 from nn_core.errors import InputError
-from nnsketch.files.blocks import Glyph, require_size
+from nnsketch.files.blocks import MOST_GLYPHS, Glyph, require_size
 from nnsketch.files.headers import LABEL_NAMES
 from nnsketch.files.labels import plain
 from nnsketch.files.sheets import Sheet, key, read_sheet
@@ -19,8 +19,7 @@ def read_pixels(
     path: Path, label: str, grid: Sequence[int], like: Glyphs | None, notes: list[str]
 ) -> tuple[list[Glyph], float]:
     """The glyphs, and the value that stands for full ink. With `like`, labels are optional."""
-    sheet = read_sheet(path)
-    require_size(len(sheet.lines), 0, 0)
+    sheet = read_sheet(path, MOST_GLYPHS)
     columns = list(range(len(sheet.names)))
     size = like.pixels[0].size if like else math.prod(grid)
     if sheet.is_index(0) and len(columns) > size and (sheet.has_header or len(columns) == size + 2):
@@ -34,8 +33,12 @@ def read_pixels(
     width, height = like.pixels.shape[:0:-1] if like else grid or _grid(sheet, columns)
     if width * height != len(columns) or not columns:
         raise InputError(
-            f"its rows of {len(columns)} pixels do not fill a grid of {width}x{height}: "
-            + ("give grids of the run's size." if like else "give the size with --grid W H.")
+            f"its rows of {len(columns)} pixels do not make a grid of {width}x{height}: "
+            + (
+                "give grids of the run's size."
+                if like
+                else "drop other columns, or use --grid W H."
+            )
         )
     require_size(1, height, width)
 

@@ -8,7 +8,10 @@ from nn_core.errors import InputError
 from nn_core.experiments.datasets import NAMES
 
 MOST_BYTES = 100_000_000
-ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1250 cp1251 cp932 gb18030 cp949 big5"
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
+)
 
 
 @contextmanager
@@ -46,13 +49,17 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+def read_text(path: Path, notes: list[str]) -> str:
+    from chardet import detect
 
-    match = from_bytes(read_bytes(path), cp_isolation=ENCODINGS.split(), threshold=1).best()
-    if match is None or "\0" in str(match):
+    content = read_bytes(path)
+    encoding = detect(content, max_bytes=MOST_BYTES, include_encodings=ENCODINGS)["encoding"]
+    if not encoding:
         raise InputError("it is binary, not text: save it as UTF-8 text or CSV.")
-    return str(match)
+    if not (content.isascii() or encoding.lower().startswith("utf")):
+        notes.append(f"Read it as {encoding}: if words look wrong, save it as UTF-8.")
+    with decoding("UTF-8 text"):
+        return content.decode(encoding)
 
 
 def data_name(path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +16,7 @@ from nn_core.errors import InputError
 from nnsketch.files import numbers
 from nnsketch.files.headers import split_head
 from nnsketch.files.reading import counted
-from nnsketch.files.rows import Row, read_rows, require_shape, unguarded
+from nnsketch.files.rows import HEAD_ROWS, MOST_ROWS, Row, read_rows, require_shape, unguarded
 
 LARGEST = 1e100  # scaling squares the values, which must not overflow
 _INDEX_NAME = re.compile(r"(?i)(.*[ _])?id|index|idx|row|no\.?|nr\.?|#|unnamed: 0|column 1")
@@ -48,9 +49,10 @@ class Sheet:
         return self._parsed[at]
 
     def is_text(self, at: int) -> bool:
-        """A column of names may hold a few that look like numbers."""
+        """A column of names may hold a few numbers. Numbers with a unit are not names."""
         values, is_word = self.parsed(at)
-        return bool(is_word.sum() > 10 * np.isfinite(values).sum())
+        mostly_words = bool(is_word.sum() > 10 * np.isfinite(values).sum())
+        return mostly_words and not all(map(numbers.WITH_UNIT.fullmatch, self.columns[at][is_word]))
 
     def is_empty(self, at: int) -> bool:
         values, is_word = self.parsed(at)
@@ -69,8 +71,10 @@ class Sheet:
     def numbers(self, at: int) -> Array:
         """The column's values, with NaN for a missing one."""
         values, is_word = self.parsed(at)
-        self.refuse(at, is_word, "is not a number: correct it, or leave the cell empty")
+        self.refuse(at, is_word, "is not a plain number: correct it, or drop its row or column")
         self.refuse(at, np.abs(values) > LARGEST, "is infinite or over 1e100: correct it")
+        if np.nanmax(np.abs(values), initial=0) < 1 / LARGEST:
+            self.refuse(at, np.abs(values) > 0, "is too small to scale: use a smaller unit")
         return np.where(self._thousands(at), (values * 1000).round(), values)
 
     def refuse(self, at: int, wrong: Array, cause: str) -> None:
@@ -84,22 +88,25 @@ class Sheet:
             self.notes.append(f"{what}: {counted(self.lines[rows].tolist(), 'line')}.")
 
     @cached_property
-    def _with_commas(self) -> list[Array]:
-        return [cells[np.strings.find(cells, ",") >= 0] for cells in self.columns]
-
-    @cached_property
     def _decimal_marks(self) -> set[str]:
         return set().union(*map(numbers.decimal_marks, self.columns))
 
     @cached_property
-    def _has_comma_numbers(self) -> bool:
-        return any(any(map(numbers.is_number, cells)) for cells in self._with_commas)
+    def _only_decimal_points(self) -> bool:
+        """Whether no number has a comma or a second point, which is the usual case."""
+        return not any(
+            numbers.is_number(text)
+            for cells in self.columns
+            for text in cells[
+                (np.strings.find(cells, ",") >= 0) | (np.strings.count(cells, ".") > 1)
+            ]
+        )
 
     def _thousands(self, at: int) -> Array:
         """Which cells like 1,234 mean thousands. The column's other numbers tell, or the file's."""
         cells = self.columns[at]
         unsure = np.zeros(len(cells), bool)
-        if self._has_comma_numbers:
+        if not self._only_decimal_points:
             unsure = np.array([bool(numbers.TWO_WAYS.fullmatch(cell)) for cell in cells.tolist()])
         if not unsure.any():
             return unsure
@@ -120,43 +127,48 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(unguarded(text).split()))
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, most_rows: int = MOST_ROWS) -> Sheet:
     notes: list[str] = []
     rows = read_rows(path, notes)
-    head = [Row(*row) for row in islice(rows, 50)]
-    require_shape(0, max((_extent(row.cells) for row in head), default=0))
+    head = list(islice(rows, HEAD_ROWS))
+    require_shape(0, max((_extent(cells) for _, cells in head), default=0))
     title, header, data = split_head(head)
     if title:
-        notes.append(f"Skipped the title: {counted([row.line for row in title], 'line')}.")
-    model = header or data[0]
+        notes.append(f"Skipped the title: {counted([line for line, _ in title], 'line')}.")
+    first_line, first = header or data[0]
+    if any(map(numbers.is_number, first)):
+        role = "the header" if header else "data, with no header"
+        notes.append(f"Took line {first_line} as {role}.")
     # Separators after the last cell are padding, and make no columns.
-    width = max(_extent(row.cells[: len(model.cells)]) for row in (model, *data))
-
-    lines: list[Array] = []
-    parts: list[list[Array]] = [[] for _ in range(width)]
-    checked = _checked(chain(data, rows), width, model.line)
-    while batch := list(islice(checked, 500)):  # in batches, as lists of text are bulky
-        lines.append(np.array([line for line, _ in batch]))
-        require_shape(500 * (len(lines) - 1) + len(batch), width)
-        for part, cells in zip(parts, zip(*(row for _, row in batch), strict=False), strict=False):
-            part.append(np.array(cells, np.dtypes.StringDType()))
-    columns = [np.concatenate(parts.pop(0)) for _ in range(width)]
-    given = header.cells[:width] if header else [""] * width
+    width = max(_extent(first), *(_extent(cells[: len(first)]) for _, cells in data))
+    given = first[:width] if header else [""] * width
     names = [tidy(name) or f"column {at}" for at, name in enumerate(given, 1)]
-    return Sheet(names, header is not None, columns, np.concatenate(lines), notes)
+    columns, lines = _gathered(_checked(chain(data, rows), width, first_line), width, most_rows)
+    return Sheet(names, header is not None, columns, lines, notes)
+
+
+def _gathered(rows: Iterator[Row], width: int, most_rows: int) -> tuple[list[Array], Array]:
+    """Rows become columns a batch at a time, because lists of text are bulky."""
+    lines = array("l")
+    parts: list[list[Array]] = [[] for _ in range(width)]
+    while batch := list(islice(rows, 500)):
+        batch_lines, batch_cells = zip(*batch, strict=True)
+        lines.extend(batch_lines)
+        require_shape(len(lines), width, most_rows)
+        for part, cells in zip(parts, zip(*batch_cells, strict=False), strict=False):
+            part.append(np.array(cells, np.dtypes.StringDType()))
+    return [np.concatenate(parts.pop(0)) for _ in range(width)], np.array(lines)
 
 
 def _extent(cells: list[str]) -> int:
     return max((at for at, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _checked(
-    rows: Iterable[tuple[int, list[str]]], width: int, model_line: int
-) -> Iterator[tuple[int, list[str]]]:
+def _checked(rows: Iterable[Row], width: int, model_line: int) -> Iterator[Row]:
     for line, cells in rows:
         if len(cells) != width and (len(cells) < width or any(cells[width:])):
             raise InputError(
-                f"line {line}: this row has {len(cells)} cells but line {model_line} has {width}: "
-                "make them equal, and put quotes round a cell that holds the separator."
+                f"line {line}: the count of cells is {len(cells)} here but {width} on line "
+                f"{model_line}: correct or delete the row, or quote a cell that holds a separator."
             )
         yield line, cells

@@ -44,7 +44,8 @@ def _input_columns(sheet: Sheet, answer: int) -> list[int]:
         unfit = [at for at in columns if test(at)]
         if unfit and (kind != "index" or len(unfit) < len(columns)):
             names = [sheet.names[at] for at in unfit]
-            sheet.notes.append(f"Left out {counted(names, f'{kind} column')}.")
+            hint = ": if the answers are there, use --label" if kind == "text" else ""
+            sheet.notes.append(f"Left out {counted(names, f'{kind} column')}{hint}.")
             columns = [at for at in columns if at not in unfit]
     if not columns:
         raise InputError(
@@ -63,8 +64,8 @@ def _answers(sheet: Sheet, at: int, complete: Array) -> tuple[Array, Array, tupl
     unknown = labels.is_missing(sheet.columns[at]) if quantities is None else np.isnan(quantities)
     kept = complete & ~unknown
     if not kept.any():
-        remedy = f"fill in {sheet.names[at]}, or use --label" if unknown.all() else "use --features"
-        raise InputError(f"every row has a missing value: {remedy} to pick fuller columns.")
+        column, flag = (sheet.names[at], "label") if unknown.all() else ("an input", "features")
+        raise InputError(f"every row lacks {column}: fill it in, or choose again with --{flag}.")
     sheet.note_rows(~kept, "Left out for a missing value")
     if quantities is None:
         targets, classes = labels.classify(sheet, at, kept)
