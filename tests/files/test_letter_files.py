@@ -45,7 +45,9 @@ def typed(chance, labels, pixels):
         lines += [label.replace(" ", "space")] if label else []
         lines += [gap.join(ink if cell else paper for cell in row) for row in grid]
         lines += [""] * chance.randint(1, 3)
-    text = chance.choice(["\n", "\r\n", "\r", " \n"]).join(indent + line for line in lines)
+    text = chance.choice(["\n", "\r\n", "\r", "\r\r\n", " \n"]).join(
+        indent + line for line in lines
+    )
     return text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"]))
 
 

@@ -63,6 +63,7 @@ RESAVED = {
     "spaced": CLEAN.replace(",", " , "),
     "quoted": "\n".join('"' + line.replace(",", '","') + '"' for line in CLEAN.splitlines()),
     "title": "Lab 3, Tuesday\n\n" + CLEAN,
+    "title as wide as the table": "Fruit, Ann, Tuesday\n" + CLEAN,
     "padded title": "Lab 3;;\nSamples;5;\n;;\n" + GERMAN + ";;\n",
     "separator line": "sep=;\n" + GERMAN,
     "no header": "\n".join(BODY),
@@ -195,6 +196,7 @@ REFUSED = {
     "line 2: the count of cells is 5": "x,y,k\n1,5,2,5,a\n3,5,4,5,b\n",
     "line 2: 'about 1.5' in width": CLEAN.replace("1.5", "about 1.5"),
     "line 1: 'x' in column 2": "1,x,a\n2,3,b\n4,5,a\n",
+    "line 2: 'a' in width": CLEAN.replace("1.5,-2.25", "a,b"),
     "line 7: 'width' in width": CLEAN + CLEAN,
     "line 2: '2 kg' in y": "x,y,k\n1,2 kg,a\n3,4 kg,b\n",
     "line 4: 'high' in y": "x,y\n1,0.5\n2,0.7\n3,high\n",
@@ -253,6 +255,7 @@ LABEL_FIRST = "kind,who,a,b,c\n0,Ann,1.5,2,3\n1,Bo,4.5,5,6\n"
     [
         (CLEAN, (), "MASS,note,Width\n2,hi,1\n", [[1, 2]]),
         (CLEAN, (), "1,2", [[1, 2]]),
+        (CLEAN, (), ",,pear\n1,2,pear", [[NAN, NAN], [1, 2]]),
         (CLEAN, (), "x,y\n1,2", [[1, 2]]),
         (CLEAN, (), "1,2,unheard of\n", [[1, 2]]),
         (CLEAN, (), "1,NA\n,4\n5,6\n", [[1, NAN], [NAN, 4], [5, 6]]),

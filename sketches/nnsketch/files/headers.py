@@ -21,7 +21,7 @@ def split_head(head: list[Row]) -> tuple[list[Row], Row | None, list[Row]]:
         at for at, cells in enumerate(columns) if 2 * sum(map(is_number, cells)) > len(cells)
     ]
 
-    # The header is the fullest row of names above the first complete row of numbers.
+    # The header is the last full row of names above the first complete row of numbers.
     candidates = []
     for at, (_, cells) in enumerate(head):
         inputs = [cells[column] for column in numeric if column < len(cells)]
@@ -34,7 +34,8 @@ def split_head(head: list[Row]) -> tuple[list[Row], Row | None, list[Row]]:
         elif len(cells) >= width and all(map(is_number, inputs)):
             break
     if candidates:
-        at = max(candidates, key=lambda at: _header_fit(head[at][1], width))
+        data = {cell for cells in with_numbers for cell in cells if cell}
+        at = max(reversed(candidates), key=lambda at: _header_fit(head[at][1], width, data))
         return head[:at], _aligned(head[at], head[at + 1 :]), head[at + 1 :]
     at = next(at for at, (_, cells) in enumerate(head) if not _is_title(cells))
     return head[:at], None, head[at:]
@@ -44,12 +45,15 @@ def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _header_fit(cells: list[str], width: int) -> tuple[int, bool]:
-    return -abs(_filled(cells) - width), len(cells) == width
+def _header_fit(cells: list[str], width: int, data: set[str]) -> tuple[int, bool, bool]:
+    """A row that shares a word with the data may be data with faults."""
+    return -abs(_filled(cells) - width), len(cells) == width, data.isdisjoint(cells)
 
 
 def _is_title(cells: list[str]) -> bool:
-    return _filled(cells) == 1 and number(next(filter(None, cells))) is None
+    """Words in one cell, unless it is where a label would be."""
+    only_label = not cells[0] and cells[-1]
+    return _filled(cells) == 1 and not only_label and number("".join(cells)) is None
 
 
 def _is_numbered_header(cells: list[str], below: list[list[str]]) -> bool:
