@@ -106,6 +106,10 @@ class Experiment(Generic[Constants]):
         """The first start's answers for new examples, in the data's own units and labels."""
         raise InputError(f"The {self.name} sketch makes no predictions: give it `predict`.")
 
+    def script(self) -> str:
+        """The source of a NumPy function `predict` that gives the same answers."""
+        raise InputError(f"The {self.name} sketch exports no script: give it `script`.")
+
     def arrays(self) -> dict[str, Array]:
         """The first start's trained net, by name, for export."""
         return self.state

@@ -45,12 +45,17 @@ class Starts(Generic[Kind]):
         self._size = self._stack(self.seeds[:1]).stack_size
         self._begin()
 
+    @property
+    def done(self) -> bool:
+        """Every start has been solved at some step."""
+        return bool(self.solved_at.min() >= 0)
+
     def seek(self, goal: int, deadline: float = inf, until_solved: bool = False) -> None:
         """Train to step `goal`, or until `time.perf_counter` passes `deadline`."""
         if goal < self.step:
             self._begin()
         with np.errstate(all="ignore"):
-            while self.step < goal and not (until_solved and (self.solved_at >= 0).all()):
+            while self.step < goal and not (until_solved and self.done):
                 stop = max(min(goal, next_test(self.step)), self.stacks[0].steps)
                 for index, stack in enumerate(self.stacks):
                     if self._measured[index] < stop:

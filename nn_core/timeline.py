@@ -87,6 +87,11 @@ class Run(Generic[Kind]):
                 self._measures: dict[str, float] | None = _first(self.experiment.measure())
         return self._measures
 
+    @property
+    def done(self) -> bool:
+        """Solved, at a step where that is tested."""
+        return is_test(self.step) and bool(self.measures["solved"])
+
     def seek(self, goal: int, deadline: float = inf, until_solved: bool = False) -> None:
         """Go to step `goal`, from the nearest checkpoint, training where it lies past the end.
 
@@ -106,8 +111,7 @@ class Run(Generic[Kind]):
                 train_until(self.experiment, stop, deadline)
                 if self.step > before and not self._arrive():
                     return self._return_to_last_finite()
-                solved = until_solved and is_test(self.step) and self.measures["solved"]
-                if solved or perf_counter() > deadline:
+                if (until_solved and self.done) or perf_counter() > deadline:
                     return None
         return None
 
@@ -115,7 +119,7 @@ class Run(Generic[Kind]):
         """Take exactly `steps` more steps or, without it, train until solved or the limit."""
         if steps is not None:
             self.seek(self.step + steps)
-        elif not self.measures["solved"]:
+        elif not self.done:
             self.seek(self.step + self.experiment.limit, until_solved=True)
         return self
 
@@ -139,7 +143,7 @@ class Run(Generic[Kind]):
         try:
             self.edits = (*kept, edit)
             self._apply_edits()
-            if not self._is_finite():
+            if not self.is_finite():
                 raise InputError("That change makes the answers overflow: try a smaller value.")
         except InputError:
             self.edits = edits
@@ -147,12 +151,16 @@ class Run(Generic[Kind]):
             raise
         if self.step < self.end:
             self.leave_ghost(self)
-        self.history.forget_from(self.step)
-        self.checkpoints.forget_from(self.step)
-        if self.solved_at is not None and self.solved_at >= self.step:
+        self.branch(self.step)
+        self._record()
+
+    def branch(self, first: int) -> None:
+        """End the run at this step, and forget what was recorded from step `first` on."""
+        self.history.forget_from(first)
+        self.checkpoints.forget_from(first)
+        if self.solved_at is not None and self.solved_at >= first:
             self.solved_at = None
         self.end, self.overflowed = self.step, False
-        self._record()
 
     def restarted(self, **values: Any) -> "Run[Kind]":
         """A new run with today's constants, and any others. Edits to the same data carry over."""
@@ -248,7 +256,7 @@ class Run(Generic[Kind]):
         if any(edit.step == self.step for edit in self.edits):
             self._apply_edits()
         if self.step > self.end or not self.history.steps:
-            if self.step and not self._is_finite():
+            if self.step and not self.is_finite():
                 return False
             self.end = self.step
             self._record()
@@ -264,7 +272,7 @@ class Run(Generic[Kind]):
         if is_test(step) and self.checkpoints.wants(step):
             self.checkpoints.add(step, self.snapshot())
 
-    def _is_finite(self) -> bool:
+    def is_finite(self) -> bool:
         arrays_are = all(np.isfinite(array).all() for array in self.state.values())
         return arrays_are and all(map(isfinite, self.measures.values()))
 

@@ -16,6 +16,8 @@ from nn_core.experiments.points import Points, PointSettings, make_points, sourc
 from nn_core.separable import separable
 from nn_core.settings import constant
 
+EVERY_ROW = slice(None)
+
 
 class LineSettings(PointSettings):
     learning_constant: float = constant(
@@ -78,9 +80,9 @@ class Line(Experiment[LineSettings]):
             state["update"][wrong] = self.steps + 1, desired, rate
             state["weights"][:] = perceptron.learn(state["weights"], point, desired, rate)
 
-    def mistakes(self) -> Array:
+    def mistakes(self, rows: Array | slice = EVERY_ROW) -> Array:
         """(starts, rows): True where a point is on the wrong side."""
-        return perceptron.guess(self.state["weights"], self.inputs) != self.desired
+        return perceptron.guess(self.state["weights"], self.inputs[rows]) != self.desired[rows]
 
     def measure(self) -> Measures:
         wrong, trained = self.mistakes(), self.points.trained
@@ -138,6 +140,18 @@ class Line(Experiment[LineSettings]):
 
     def predict(self, inputs: Array) -> list[Any]:
         return [self.points.table.classes[int(side)] for side in self.outputs(inputs)[0, :, 0]]
+
+    def script(self) -> str:
+        *weights, bias = self.own_weights().tolist()
+        table = self.points.table
+        return (
+            f"FEATURES = {table.features!r}\nCLASSES = {table.classes!r}\n"
+            f"WEIGHTS = np.array({weights!r})\nBIAS = {bias!r}\n\n\n"
+            "def predict(inputs):\n"
+            '    """One class for each row of FEATURES."""\n'
+            "    sums = np.atleast_2d(inputs) @ WEIGHTS + BIAS\n"
+            "    return [CLASSES[int(total >= 0)] for total in sums]\n"
+        )
 
     def arrays(self) -> dict[str, Array]:
         weights = self.own_weights()

@@ -73,6 +73,11 @@ class Points:
         return (inputs - self.centre) / self.scale
 
     @cached_property
+    def target_range(self) -> tuple[float, float]:
+        low, high = float(self.table.targets.min()), float(self.table.targets.max())
+        return low, high if high > low else low + 1
+
+    @cached_property
     def inputs(self) -> Array:
         return self.scaled(self.table.inputs)
 
@@ -102,7 +107,7 @@ _scatter = lru_cache(maxsize=2)(datasets.scatter)
 
 def make_points(table: Table, settings: PointSettings, touches: tuple[Edit, ...]) -> Points:
     """Touches are add (target, *inputs), relabel (id, target) and remove (id,)."""
-    share = settings.test_share if _is_not_gate(settings) else 0.0
+    share = settings.test_share if table.name not in datasets.GATES else 0.0
     points = _split(table, share, settings.data_seed)
     return _touched(points, touches) if touches else points
 

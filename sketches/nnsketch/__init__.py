@@ -1,0 +1,27 @@
+"""Watch small neural networks learn. Importing this starts no Java.
+
+`start` and `load` give a `nn_core.Run`, and `save` writes one. The rest is what a sketch of
+your own is made of: `nnsketch new my.py` writes an example.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nnsketch.catalogue import load, start
+    from nnsketch.draw.chart import error_card
+    from nnsketch.draw.layout import Box
+    from nnsketch.draw.pen import Pen
+    from nnsketch.files.runs import save
+    from nnsketch.sketch import Sketch, View
+
+__all__ = ["Box", "Pen", "Sketch", "View", "error_card", "load", "save", "start"]
+_HOMES = ("sketch", "draw.chart", "catalogue", "files.runs")
+
+
+def __getattr__(name: str) -> Any:
+    """Names are imported on first use, which keeps the command line quick to start."""
+    if name in __all__:
+        modules = (import_module(f"nnsketch.{home}") for home in _HOMES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+    raise AttributeError(f"module 'nnsketch' has no attribute {name!r}")

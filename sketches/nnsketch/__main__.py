@@ -1,0 +1,3 @@
+from nnsketch.cli import main
+
+main()

@@ -1,0 +1,131 @@
+"""Finding sketches, and making a run from a preset, a person's settings and their data."""
+
+import runpy
+from collections.abc import Mapping
+from importlib import import_module, resources
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nn_core.data import Data
+from nn_core.errors import InputError
+from nn_core.experiments import datasets
+from nn_core.settings import Settings
+from nn_core.timeline import Run
+from nnsketch.files.presets import Preset, read_preset
+from nnsketch.sketch import Sketch
+
+if TYPE_CHECKING:
+    from nnsketch.files.runs import Opened
+
+BUILT_IN = {"perceptron": "Perceptron", "xor": "XOR", "letters": "Letters"}
+READING = ("data", "label", "features", "grid", "font_size")  # settings that say what to read
+files_run: set[str] = set()
+own_sketches: dict[str, tuple[Sketch, Path]] = {}
+
+
+def names() -> list[str]:
+    return list(dict.fromkeys([*BUILT_IN, *own_sketches]))
+
+
+def title_of(name: str) -> str:
+    return own_sketches[name][0].title if name in own_sketches else BUILT_IN[name]
+
+
+def sketch_named(name: str) -> Sketch:
+    if name in own_sketches:
+        return own_sketches[name][0]
+    if name not in BUILT_IN:
+        raise InputError(
+            f"There is no sketch {name:.40}: try {', '.join(BUILT_IN)} or, for one of your own, "
+            "add --sketch FILE.py."
+        )
+    return import_module(f"nnsketch.{name}").SKETCH
+
+
+def add_sketch(path: Path) -> Sketch:
+    """Run a person's sketch file. Only a file that they name is ever run."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path}: `nnsketch new {path}` writes one.")
+    files_run.add(str(path))
+    sketch = runpy.run_path(str(path), run_name=path.stem).get("SKETCH")
+    if not isinstance(sketch, Sketch):
+        raise InputError(f"{path.name} defines no sketch: end it with `SKETCH = Sketch(...)`.")
+    own_sketches[sketch.name] = sketch, path.resolve()
+    return sketch
+
+
+def prepare(
+    sketch: Sketch, chosen: Mapping[str, Any], preset: Preset | None = None
+) -> tuple[Settings, Data, list[str]]:
+    """Settings, data and notes on what was read. Defaults yield to the preset, and it to `chosen`."""
+    values = dict(chosen)
+    if preset:
+        if preset.sketch != sketch.name:
+            raise InputError(f"Preset {preset.name} is for {preset.sketch}: name that sketch.")
+        preset.check(sketch.experiment.settings_type, [view.name for view in sketch.views])
+        # A file's letters are all trained on, whichever the preset names.
+        values = {
+            k: v for k, v in preset.settings.items() if k != "letters" or "data" not in chosen
+        }
+        values |= chosen
+    kind = sketch.experiment
+    data, notes = read_data(
+        sketch, kind.settings_type.of({k: values[k] for k in READING if k in values})
+    )
+    if data and "data" in values:
+        values["data"] = data.name  # a saved run holds the data, and no path of its author's
+    return kind.settings_type.of(kind.suggest(values, data) | values), data, notes
+
+
+def read_data(sketch: Sketch, settings: Any) -> tuple[Data, list[str]]:
+    if sketch.reads == "letters":
+        from nnsketch.files import letters
+
+        if settings.data == "font":
+            return letters.font(), []
+        path = Path(settings.data).expanduser()
+        return letters.read_glyphs(path, settings.label, settings.grid, settings.font_size)
+    if sketch.reads == "table" and settings.data not in datasets.NAMES:
+        from nnsketch.files import tables
+
+        folder = Path(str(resources.files("nnsketch_assets") / "tables"))
+        samples = {sample.stem: sample for sample in sorted(folder.glob("*.csv"))}
+        path = samples.get(settings.data, Path(settings.data).expanduser())
+        if not path.suffix and not path.exists():
+            known = ", ".join([*datasets.NAMES, *samples])
+            raise InputError(f"There is no data set or file {settings.data}: try {known}.")
+        return tables.read_table(path, settings.label, settings.features)
+    return None, []
+
+
+def own_choices(run: Run[Any]) -> dict[str, Any]:
+    """The constants that a person changed from what suits this data: they outlive the data."""
+    settings = run.settings
+    suited = run.kind.suggest({"data": settings.data}, run.data)
+    usual = dict(type(settings)()) | suited
+    of_the_data = (*READING, "classes", "letters")
+    return {k: value for k, value in settings if value != usual[k] and k not in of_the_data}
+
+
+def start(sketch: str, preset: str | Path | None = None, **settings: Any) -> Run[Any]:
+    """A new run, as the command line would make it. `data` may name a set or a file.
+
+    >>> start("xor", hidden=[4]).train().result()["solved"]
+    True
+    """
+    if "data" in settings:
+        settings["data"] = str(settings["data"])
+    found = sketch_named(sketch)
+    values, data, _ = prepare(found, settings, read_preset(str(preset)) if preset else None)
+    return Run(found.experiment, values, data)
+
+
+def open_run(path: Path) -> "Opened":
+    from nnsketch.files.runs import read_run
+
+    return read_run(path, lambda name: sketch_named(name).experiment)
+
+
+def load(path: str | Path) -> Run[Any]:
+    """A saved run, ready to rewind or continue."""
+    return open_run(Path(path)).run

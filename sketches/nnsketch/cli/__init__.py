@@ -1,0 +1,83 @@
+"""The `nnsketch` command. A command's code is imported only when it is the one asked for."""
+
+import os
+import sys
+import traceback
+from importlib import import_module
+from typing import NoReturn
+
+USAGE = """\
+Watch small neural networks learn, and steer them from the keyboard.
+
+  nnsketch [perceptron|xor|letters]        open the window (press ? there for the keys)
+  nnsketch train SKETCH|RUN.json           train with no window and no Java
+  nnsketch render SKETCH|RUN.json --out F  draw a .png, .svg or .gif with no display
+  nnsketch open [RUN.json]                 reopen a saved run, or the last ones
+  nnsketch check RUN.json...               replay runs and confirm their results
+  nnsketch predict RUN.json FILE           answer for new points or letters
+  nnsketch export RUN.json --out FILE      write .csv history, .npz weights or a NumPy .py
+  nnsketch new FILE.py                     start a sketch of your own
+  nnsketch run FILE.py                     open it in the window
+  nnsketch doctor                          check Java, display and fonts
+  nnsketch --version
+
+Add --help to any of them for its settings, as in `nnsketch train xor --help`."""
+COMMANDS = {
+    "train": "training.train",
+    "render": "drawing.render",
+    "open": "drawing.reopen",
+    "run": "drawing.run_own",
+    "doctor": "drawing.doctor",
+    "check": "saved.check",
+    "predict": "saved.predict",
+    "export": "saved.export",
+    "new": "saved.new",
+}
+
+
+def main() -> NoReturn:
+    # NumPy's threads only fight the window for the processor on arrays this small, and a run
+    # must round the same however many there are.
+    for library in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(library, "1")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Carry out a command line, and return its exit code."""
+    first = arguments[0] if arguments else ""
+    if first in ("-h", "--help", "help"):
+        print(USAGE)
+        return 0
+    if first == "--version":
+        print("nnsketch", import_module("importlib.metadata").version("nnsketch"))
+        return 0
+    module, function = COMMANDS.get(first, "drawing.show").split(".")
+    try:
+        command = getattr(import_module(f"nnsketch.cli.{module}"), function)
+        return command(arguments[first in COMMANDS :]) or 0
+    except (Exception, KeyboardInterrupt) as failure:
+        return report(failure)
+
+
+def report(failure: BaseException) -> int:
+    """Say what went wrong: in a sentence, unless it is a fault in code. Returns the exit code."""
+    from nn_core.errors import InputError
+    from nnsketch import catalogue
+    from nnsketch.errors import MachineError
+
+    if isinstance(failure, InputError | MachineError):
+        print(failure, file=sys.stderr)
+        return 2 if isinstance(failure, InputError) else 1
+    if isinstance(failure, KeyboardInterrupt | BrokenPipeError):
+        print("Stopped.", file=sys.stderr)
+        return 1
+    # In a person's own sketch, the traceback starts at their file.
+    frames = failure.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename not in catalogue.files_run:
+        frames = frames.tb_next
+    if not frames and not (catalogue.files_run and isinstance(failure, SyntaxError)):
+        frames = failure.__traceback__
+    traceback.print_exception(type(failure), failure, frames)
+    return 1

@@ -1,0 +1,163 @@
+"""The commands that need Java: the window, `render` and `doctor`."""
+
+from collections.abc import Iterator
+from math import inf
+from pathlib import Path
+from typing import Literal, NoReturn
+
+import numpy as np
+
+from nn_core.errors import InputError
+from nn_core.settings import Declared, constant
+from nnsketch import catalogue
+from nnsketch.cli import report
+from nnsketch.cli.flags import (
+    Options,
+    Start,
+    StartOptions,
+    note,
+    output_path,
+    parse,
+    split,
+    start_from,
+)
+from nnsketch.files import kept
+from nnsketch.files.runs import save
+from nnsketch.files.writing import write
+from nnsketch.player import Player
+from nnsketch.stage import java
+from nnsketch.stage.pictures import Camera
+from nnsketch.stage.window import open_window
+from nnsketch.studio import Studio
+
+GIF_FRAMES = 60
+SMALLEST_SIDE, LARGEST_SIDE = 64, 8192
+
+
+class LookOptions(StartOptions):
+    view: str = constant("", "The view, as its tab names it: many-starts, say.")
+    theme: Literal["light", "dark", "projector"] = constant("light", "The colours and text size.")
+    size: tuple[int, ...] = constant((1280, 800), "Width and height, in pixels.")
+
+
+class WindowOptions(LookOptions):
+    speed: str = constant("", "Steps a frame, such as 0.1 or 50, or max.")
+    frames: int | None = constant(None, "Close after this many frames.", 1, 10**9)
+    save: str = constant("", "Write the visible run to this .json file on closing.")
+    stats: str = constant("", "Write each frame's timing to this .json file on closing.")
+
+
+class RenderOptions(LookOptions):
+    out: str = constant("", "The .png, .svg or .gif file to write.")
+    steps: int | None = constant(
+        None, "The step to draw; without it, the saved one, or where it is solved.", 0, 10**10
+    )
+
+
+class Speed(Declared):
+    speed: float = constant(1.0, "Steps a frame.", 0.0001, 1_000_000)
+
+
+def show(arguments: list[str], command: str = "") -> NoReturn:
+    start, options = start_from(command, arguments, WindowOptions, default="perceptron")
+    _open(_studio(start, options), options)
+
+
+def run_own(arguments: list[str]) -> NoReturn:
+    if not (arguments and arguments[0].endswith((".py", "-h", "--help"))):
+        raise InputError("Name your sketch's file, as in `nnsketch run my.py`.")
+    show(arguments, "run")
+
+
+def reopen(arguments: list[str]) -> NoReturn:
+    names, flags = split(arguments)
+    latest = [path for name in catalogue.names() for path in kept.newest_first(name)[:1]]
+    if not names:
+        parse("open [RUN.json]", flags, WindowOptions)
+        if not latest:
+            raise InputError("No run has been kept yet: open the window first, or name a RUN.json.")
+    front = names or [str(next(path for path in kept.newest_first() if path in latest))]
+    if not Path(front[0]).is_file():
+        raise InputError(f"There is no file {front[0]}: check the name.")
+    start, options = start_from("open", [*front, *flags], WindowOptions)
+    studio = _studio(start, options)
+    for path in [] if names else latest:
+        if str(path) != front[0]:
+            studio.attempt(lambda: studio.open_run(path) and None)  # noqa: B023
+    studio.switch(start.sketch.name)
+    _open(studio, options)
+
+
+def _studio(start: Start, options: LookOptions) -> Studio:
+    if len(options.size) != 2 or not all(
+        SMALLEST_SIDE <= side <= LARGEST_SIDE for side in options.size
+    ):
+        raise InputError(
+            f"--size takes a width and a height, from {SMALLEST_SIDE} to {LARGEST_SIDE}."
+        )
+    player = Player(start.sketch, start.run(), start.preset)
+    if options.view or start.view in [view.name for view in player.views]:
+        player.show(options.view.lower() or start.view)
+    studio = Studio(player, options.theme)
+    player.paused = bool(start.saved)
+    if start.notes or start.saved:
+        studio.say(" ".join(start.notes) or "The run is paused where it was saved: Space goes on.")
+    return studio
+
+
+def _open(studio: Studio, options: WindowOptions) -> NoReturn:
+    player = studio.player
+    if options.speed:
+        player.speed = (
+            inf if options.speed.lower() == "max" else Speed.of({"speed": options.speed}).speed
+        )
+    if options.frames or player.speed == inf:
+        player.never_rests, player.paused = True, False
+    saving, stats = (output_path(name) if name else None for name in (options.save, options.stats))
+
+    def finish(failure: BaseException | None) -> int:
+        code = report(failure) if failure else 0
+        note(*studio.errands.finish())
+        if saving:
+            note(f"Saved {save(studio.player.run, saving, studio.player.view.name)}")
+        return code
+
+    open_window(studio, (options.size[0], options.size[1]), options.frames, stats, finish)
+
+
+def render(arguments: list[str]) -> None:
+    start, options = start_from("render", arguments, RenderOptions)
+    kind = Path(options.out).suffix.lower()
+    if kind not in (".png", ".svg", ".gif"):
+        raise InputError("render needs --out FILE, with a name that ends in .png, .svg or .gif.")
+    path, studio = output_path(options.out), _studio(start, options)
+    player, last = studio.player, options.steps
+    camera = Camera(studio, (options.size[0], options.size[1]))
+    if last is None:
+        last = (
+            player.run.step
+            if start.saved and player.clock is player.run
+            else player.view.story_end()
+        )
+
+    def moments(steps: Iterator[float]) -> Iterator[None]:
+        for step in steps:
+            player.pose(step)
+            yield
+
+    if kind == ".gif":
+        # A short story moves between steps too, so that its animation is seen.
+        frames = min(GIF_FRAMES, 16 * last) + 1
+        writer = camera.gif(moments(iter(np.linspace(0, last, frames).tolist())))
+    else:
+        player.pose(last)
+        writer = camera.png() if kind == ".png" else camera.svg()
+    note(f"Saved {write(path, writer)}")
+
+
+def doctor(arguments: list[str]) -> int:
+    parse("doctor", arguments, Options)
+    findings = list(java.findings())
+    for name, well, words in findings:
+        print(f"{name:8} {'ok' if well else 'MISSING':8} {words}")
+    return int(not all(well for _, well, _ in findings))

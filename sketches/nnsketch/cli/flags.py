@@ -1,0 +1,190 @@
+"""Flags from declared constants, and the run that a command line asks for."""
+
+import dataclasses
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+
+import tyro
+
+from nn_core.data import Data
+from nn_core.errors import InputError
+from nn_core.settings import Declared, Settings, constant
+from nn_core.timeline import Run
+from nnsketch import catalogue
+from nnsketch.files.presets import Preset, read_preset
+from nnsketch.sketch import Sketch
+
+Chosen = TypeVar("Chosen", bound="Options")
+
+
+class Options(Declared):
+    sketch: str = constant("", "Your own sketch's .py file, for a run that was made with it.")
+
+
+class StartOptions(Options):
+    preset: str = constant("", "A preset's name or .toml file. Other flags override it.")
+
+
+class Start(NamedTuple):
+    """What a command line asks to train. `saved` is the run itself, if it named a file."""
+
+    sketch: Sketch
+    settings: Settings
+    data: Data
+    preset: Preset | None = None
+    saved: Run[Any] | None = None
+    view: str = ""
+    notes: tuple[str, ...] = ()
+
+    def run(self) -> Run[Any]:
+        return self.saved or Run(self.sketch.experiment, self.settings, self.data)
+
+
+def note(*sentences: str) -> None:
+    for sentence in sentences:
+        print(sentence, file=sys.stderr)
+
+
+def split(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """The names that a command line starts with, and its flags. Loads the --sketch, if any."""
+    if own := value_of("--sketch", arguments):
+        catalogue.add_sketch(Path(own))
+    arguments = sorted(arguments, key=lambda word: word == "--json")  # it takes no value
+    count = next((i for i, word in enumerate(arguments) if word.startswith("-")), len(arguments))
+    return arguments[:count], arguments[count:]
+
+
+def value_of(flag: str, arguments: list[str]) -> str:
+    words = [
+        part
+        for word in arguments
+        for part in (word.split("=", 1) if word.startswith("--") else [word])
+    ]
+    return next(iter(words[words.index(flag) + 1 :]), "") if flag in words else ""
+
+
+def parse(
+    usage: str, flags: list[str], options: type[Chosen], settings: type[Settings] | None = None
+) -> tuple[Chosen, dict[str, Any]]:
+    """The command's options, and the settings that were typed.
+
+    Values stay text until the models check them, so that every refusal is one of our sentences.
+    """
+    own = {name.removeprefix("as_"): name for name in options.model_fields}  # pydantic owns "json"
+    fields = {flag: options.model_fields[name] for flag, name in own.items()}
+    fields |= settings.model_fields if settings else {}
+    name, values = "", 0
+    for word in flags:
+        if word.startswith("--") or word == "-h":
+            name, values = word.partition("=")[0].lstrip("-").replace("-", "_"), int("=" in word)
+            if name not in fields and name.removeprefix("no_") not in [*fields, "h", "help"]:
+                raise InputError(_unknown(name, list(fields), usage))
+        else:
+            values += 1
+            kind = fields[name].annotation if name in fields else bool
+            if get_origin(kind) is not tuple and values > (kind is not bool):
+                raise InputError(
+                    f"{word:.40} belongs to no flag here: see `nnsketch {usage} --help`."
+                )
+    for word, following in zip(flags, [*flags[1:], "--"], strict=False):
+        field = fields.get(word[2:].replace("-", "_")) if word.startswith("--") else None
+        if field and field.annotation not in (bool, tuple[int, ...]) and following.startswith("--"):
+            raise InputError(f"{word} needs a value. {field.description}")
+
+    shape = dataclasses.make_dataclass(
+        "Flags", [(name, _flag(field), None) for name, field in fields.items()]
+    )
+    parsed = tyro.cli(
+        shape,
+        args=flags,
+        prog=f"nnsketch {usage}",
+        description="",
+        config=(tyro.conf.DisallowNone,),
+    )
+    typed = {name: value for name, value in vars(parsed).items() if value is not None}
+    return options.of({name: typed.pop(flag) for flag, name in own.items() if flag in typed}), typed
+
+
+def _unknown(name: str, known: list[str], usage: str) -> str:
+    import difflib
+
+    near = "".join(f"try --{word} or " for word in difflib.get_close_matches(name, known, 1))
+    return (
+        f"There is no flag --{name:.40} here: {near}see ".replace("_", "-")
+        + f"`nnsketch {usage} --help`."
+    )
+
+
+def _flag(field: Any) -> Any:
+    kind, default = field.annotation, field.default
+    many = get_origin(kind) is tuple
+    shown = " ".join(map(str, default)) if many else default
+    value = "TEXT" if str in (kind, *get_args(kind)) else "N"
+    if get_origin(kind) is Literal:
+        value = "|".join(get_args(kind))
+    about = tyro.conf.arg(
+        help=field.description.replace("%", "%%"),
+        help_behavior_hint="" if shown in ("", None) or kind is bool else f"(default: {shown})",
+        metavar=None if kind is bool else value + " ..." * many,
+    )
+    text: Any = bool if kind is bool else tuple[str, ...] if many else str
+    return Annotated[text | None, about]
+
+
+def start_from(
+    command: str, arguments: list[str], options: type[Chosen], default: str = ""
+) -> tuple[Start, Chosen]:
+    """Read `[SKETCH|RUN.json|FILE.py] FLAGS`."""
+    names, flags = split(arguments)
+    if names[1:]:
+        raise InputError(f"{names[1]:.40} belongs to no flag: see `nnsketch {command} --help`.")
+    named = value_of("--preset", flags)
+    preset = read_preset(named) if named else None
+    asks_help = "perceptron" if {"-h", "--help"} & set(flags) else ""
+    target = next(iter(names), preset.sketch if preset else default or asks_help)
+    if not target:
+        raise InputError(f"Name a sketch or a saved run first, as in `nnsketch {command} xor`.")
+    if target.lower().endswith(".json") or (
+        Path(target).is_file() and target not in catalogue.names() and not target.endswith(".py")
+    ):
+        return _continued(Path(target), f"{command} RUN.json", flags, options)
+    own = target.endswith(".py")
+    sketch = catalogue.add_sketch(Path(target)) if own else catalogue.sketch_named(target.lower())
+    usage = f"{command} {target}".strip()
+    chosen, typed = parse(usage, flags, options, sketch.experiment.settings_type)
+    settings, data, notes = catalogue.prepare(sketch, typed, preset)
+    note(*notes)
+    return Start(sketch, settings, data, preset, notes=tuple(notes)), chosen
+
+
+def _continued(
+    path: Path, usage: str, flags: list[str], options: type[Chosen]
+) -> tuple[Start, Chosen]:
+    from nnsketch.files.checking import replay_note
+
+    run, view, _ = catalogue.open_run(path)
+    chosen, typed = parse(usage, flags, options, run.kind.settings_type)
+    if fixed := [n for n in ("preset", *catalogue.READING) if n in typed or getattr(chosen, n, "")]:
+        raise InputError(
+            f"A saved run keeps its data and settings: drop --{fixed[0]}, or name a sketch."
+        )
+    notes = replay_note(run)
+    wanted = run.settings.changed(**typed)
+    changes = {name: value for name, value in wanted if value != getattr(run.settings, name)}
+    if structural := [name for name in changes if not wanted.about(name).live]:
+        run = run.restarted(**changes)
+        notes.append(f"{wanted.label_of(structural[0])} shapes the run, so it has started again.")
+    else:
+        run.change(**changes)
+    note(*notes)
+    sketch = catalogue.sketch_named(run.kind.name)
+    return Start(sketch, run.settings, run.data, None, run, view, tuple(notes)), chosen
+
+
+def output_path(name: str) -> Path:
+    """Refuse a hopeless path now, not after the training."""
+    path = Path(name).expanduser()
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{name} cannot be written: name a file in a folder that exists.")
+    return path

@@ -1,0 +1,105 @@
+"""`nnsketch train`: no window, and no Java."""
+
+import json
+from collections import Counter
+from time import perf_counter
+from typing import Any
+
+from nn_core.errors import InputError
+from nn_core.settings import constant
+from nn_core.starts import Starts
+from nnsketch.cli import progress
+from nnsketch.cli.flags import Start, StartOptions, note, output_path, start_from
+
+
+class TrainOptions(StartOptions):
+    steps: int | None = constant(
+        None, "Exactly this many updates; without it, until solved or a limit.", 0, 10**10
+    )
+    starts: int | None = constant(None, "Train this many seeds, from --seed up.", 1, 100_000)
+    save: str = constant("", "Write the run to this .json file.")
+    as_json: bool = constant(False, "Print the result as JSON.")
+
+
+def train(arguments: list[str]) -> int:
+    start, options = start_from("train", arguments, TrainOptions)
+    if options.starts and (options.save or start.saved):
+        raise InputError("A saved run is one start: drop --starts, and pick the start with --seed.")
+    result, lines = (_many if options.starts else _one)(start, options)
+    print(json.dumps(result, allow_nan=False) if options.as_json else "\n".join(lines))
+    return int(result.get("overflowed", False))
+
+
+def _one(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str]]:
+    path = output_path(options.save) if options.save else None
+    run, began = start.run(), perf_counter()
+    experiment = run.experiment
+    if options.steps is not None:
+        progress.seek(run, run.step + options.steps)
+    elif not run.done:
+        progress.seek(run, run.step + experiment.limit, until_solved=True)
+    seconds = perf_counter() - began
+    result = run.result() | {"settings": run.settings.model_dump(mode="json"), "seconds": seconds}
+    if path:
+        from nnsketch.files.runs import save
+
+        note(f"Saved {save(run, path, start.view)}")
+    if run.overflowed and run.step == run.end:
+        result["overflowed"] = True
+        note(
+            f"Training overflowed after {experiment.step_name} {run.step:,}: lower the learning constant."
+        )
+    if options.as_json:
+        return result, []
+
+    unit, first = experiment.step_name, result["solved_at"]
+    verdict = "solved" if result["solved"] else "not solved"
+    rows = {
+        experiment.error_name: f"{result['error']:.4g}",
+        "accuracy": result["accuracy"] is not None and f"{result['accuracy']:.1%}",
+        "test accuracy": result["test_accuracy"] is not None and f"{result['test_accuracy']:.1%}",
+        "first solved": first is not None and f"at {unit} {first:,}",
+        "solved means": experiment.rule,
+        "limit": options.steps is None
+        and not result["solved"]
+        and f"{experiment.limit:,} {unit}s; --steps goes further",
+    }
+    heading = f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {run.step:,} {unit}s ({seconds:.2f} s)"
+    return result, [heading, *_aligned(rows), run.diagnose().sentence]
+
+
+def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str]]:
+    assert options.starts
+    began, open_ended = perf_counter(), options.steps is None
+    starts = Starts(start.sketch.experiment, options.starts, start.settings, start.data)
+    experiment = starts.stacks[0]
+    progress.seek(starts, experiment.limit if options.steps is None else options.steps, open_ended)
+    seconds = perf_counter() - began
+    result = starts.result(ever=open_ended)
+    result |= {"settings": start.settings.model_dump(mode="json"), "seconds": seconds}
+    if options.as_json:
+        return result, []
+
+    unit, median = experiment.step_name, result["median_solved_at"]
+    pairs = zip(starts.causes(), starts.solved_at, strict=True)
+    failures = Counter(
+        cause for cause, at in pairs if cause != "solved" and not (open_ended and at >= 0)
+    )
+    rows = {
+        "solved": "{:.1%} (95% interval {:.1%} to {:.1%})".format(
+            result["solved_share"], *result["interval"]
+        ),
+        "median first solved": median is not None and f"at {unit} {median:,.0f}",
+        **{cause: f"{count:,}" for cause, count in failures.most_common()},
+        "solved means": experiment.rule,
+    }
+    seeds = f"seeds {starts.seeds[0]} to {starts.seeds[-1]}"
+    return result, [
+        f"{starts.kind.name}, {seeds}: {starts.step:,} {unit}s ({seconds:.2f} s)",
+        *_aligned(rows),
+    ]
+
+
+def _aligned(rows: dict[str, Any]) -> list[str]:
+    width = max(map(len, rows))
+    return [f"  {name:{width}}  {value}" for name, value in rows.items() if value]

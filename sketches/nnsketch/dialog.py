@@ -1,0 +1,50 @@
+"""A question put to the user: a value to type, or a list to pick from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Option(NamedTuple):
+    label: str
+    value: Any
+    note: str = ""
+
+
+@dataclass
+class Dialog:
+    """`answer` gets the picked option's value or else the typed text, and may return a Dialog."""
+
+    title: str
+    hint: str
+    answer: Callable[[Any], Any]
+    options: Callable[[str], list[Option]] | None = None  # those that suit the typed text
+    text: str = ""
+    picked: int = 0
+    problem: str = ""
+
+    def __post_init__(self) -> None:
+        self.retype(self.text)
+
+    def retype(self, text: str) -> None:
+        self.text, self.picked, self.problem = text[:400], 0, ""
+        self.shown = self.options(self.text) if self.options else []
+
+    def pick(self, direction: int) -> None:
+        self.picked = (self.picked + direction) % max(1, len(self.shown))
+
+    def submit(self) -> Any:
+        return self.answer(self.shown[self.picked].value if self.shown else self.text)
+
+
+def menu(title: str, hint: str, options: list[Option], answer: Callable[[Any], Any]) -> Dialog:
+    """A list that typing narrows down. Text that matches nothing is passed on as it is."""
+
+    def matching(text: str) -> list[Option]:
+        words = text.casefold()
+        found = [
+            option for option in options if words in f"{option.label} {option.value}".casefold()
+        ]
+        return sorted(found, key=lambda option: str(option.value).casefold() != words)
+
+    return Dialog(title, hint, answer, matching)

@@ -1,0 +1,46 @@
+"""A confusion matrix: how often each wanted answer got each actual one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nn_core.data import Array
+from nnsketch.draw.layout import Box
+from nnsketch.draw.pen import Pen
+from nnsketch.draw.theme import blend
+
+
+def draw_confusion(
+    pen: Pen, box: Box, counts: Array, wanted: Sequence[str], answered: Sequence[str]
+) -> None:
+    """Right answers lie on the diagonal. Names and numbers are shown where they fit."""
+    theme, (rows, columns) = pen.theme, counts.shape
+    box, caption = box.cut_y(-16, gap=2)
+    notes = ("rows: wanted, columns: answered", "wanted ↓  answered →")
+    pen.text(notes[pen.width(notes[0]) > box.w], caption.cx, caption.cy, theme.muted, "centre")
+    named = (box.h - 18) / rows >= theme.small
+    left = min(box.w / 3, max(map(pen.width, wanted)) + 8) if named else 0
+    grid = box.trim(left=left, top=18) if named else box.fit(columns / rows)
+    shares = np.sqrt(counts / np.maximum(1, counts.sum(axis=1, keepdims=True)))
+    right, wrong = (
+        blend(theme.well, colour, (0.5 if named else 1) * shares)
+        for colour in (theme.good, theme.bad)
+    )
+    pen.image(np.where(np.eye(rows, columns, dtype=bool), right, wrong), grid)
+    w, h = grid.w / columns, grid.h / rows
+    if named:
+        for row, name in enumerate(wanted):
+            pen.text(name, grid.x - 6, grid.y + (row + 0.5) * h, align="right", room=left - 6)
+        for column, name in enumerate(answered):
+            pen.text(name, grid.x + (column + 0.5) * w, grid.y - 10, align="centre", room=w - 2)
+        if pen.width(f"{counts.max():,}") < w - 2:
+            for row, column in np.argwhere(counts):
+                x, y = grid.x + (column + 0.5) * w, grid.y + (row + 0.5) * h
+                pen.text(f"{counts[row, column]:,}", x, y, align="centre")
+
+    def tip(x: float, y: float) -> str:
+        row, column = min(rows - 1, int((y - grid.y) / h)), min(columns - 1, int((x - grid.x) / w))
+        times = f"{counts[row, column]:,} of {counts[row].sum():,} times"
+        return f"{wanted[row]} was taken for {answered[column]}\n{times}"
+
+    pen.spot(grid, tip=tip, stops=lambda: [(cell.cx, cell.cy) for cell in grid.grid(columns, rows)])

@@ -1,0 +1,196 @@
+"""What a view draws with: shapes, text and pictures, and the places that answer the pointer."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from nn_core.data import Array
+from nnsketch.draw.layout import Box
+from nnsketch.draw.theme import Theme
+
+Action = Callable[[], Any]  # may return a Dialog to open
+PointAction = Callable[[float, float], Any]
+Align = Literal["left", "centre", "right"]
+
+
+class Canvas(Protocol):
+    """A py5 graphics object, with the few things that are done faster beside it."""
+
+    g: Any
+
+    def rect(self, box: Box, colour: int, radius: float, outline: float) -> None: ...
+    def text(self, words: str, x: float, y: float, size: int, colour: int) -> None: ...
+    def text_width(self, words: str, size: int) -> float: ...
+    def image(self, colours: Array, box: Box) -> None: ...
+    def facets(self, corners: Array, colours: Array) -> None: ...
+    def layer(self, name: Hashable, box: Box, draw: Callable[[], None], stale: bool) -> None: ...
+
+
+@dataclass
+class Spot:
+    """A place that answers the pointer, whether the mouse or the arrow keys move it."""
+
+    box: Box
+    click: PointAction | None = None
+    drag: PointAction | None = None  # on the press, and on every move until the release
+    remove: PointAction | None = None  # right button, or Delete
+    scroll: Callable[[int], Any] | None = None
+    tip: Callable[[float, float], str] | None = None
+    stops: Callable[[], Sequence[Any]] | None = None  # where arrow keys land; its centre if None
+    key: str = ""  # a key that clicks it
+
+
+class Pen:
+    """Use `pen.g` for any py5 drawing of your own. Colours are 0xAARRGGBB."""
+
+    def __init__(self, canvas: Canvas, theme: Theme) -> None:
+        self.canvas, self.theme = canvas, theme
+        self.spots: list[Spot] = []
+        self.pointer = (-1.0, -1.0)
+        self._layers: dict[Hashable, tuple[Any, list[Spot]]] = {}
+
+    @property
+    def g(self) -> Any:
+        return self.canvas.g
+
+    def spot(self, box: Box, **answers: Any) -> None:
+        self.spots.append(Spot(box, **answers))
+
+    def cached(self, name: Hashable, key: Any, box: Box, draw: Callable[[], None]) -> None:
+        """Call `draw` only when `key` has changed; otherwise show what it drew last time."""
+        key, first = (key, box, self.theme.name), len(self.spots)
+        old_key, spots = self._layers.get(name, (None, []))
+        self.canvas.layer(name, box, draw, key != old_key)
+        if key == old_key and len(self.spots) == first:
+            self.spots += spots
+        self._layers[name] = key, self.spots[first:]
+
+    def rect(self, box: Box, colour: int, radius: float = 0, outline: float = 0) -> None:
+        """Filled or, with `outline`, only a border of that width."""
+        self.canvas.rect(box, colour, radius, outline)
+
+    def circle(self, x: float, y: float, size: float, colour: int, outline: float = 0) -> None:
+        self.rect(Box.around(x, y, size), colour, size / 2, outline)
+
+    def lines(self, segments: Array | Sequence[Any], colour: int, width: float = 1) -> None:
+        """Each segment is (x1, y1, x2, y2)."""
+        if len(segments):
+            self._stroke(colour, width)
+            self.g.lines(np.ascontiguousarray(segments, np.float32))
+
+    def path(self, points: Array | Sequence[Any], colour: int, width: float | None = None) -> None:
+        """A line through the (x, y) points or, with no width, a filled shape."""
+        g = self.g
+        if width is None:
+            g.no_stroke()
+            g.fill(colour)
+        else:
+            g.no_fill()
+            self._stroke(colour, width)
+        g.begin_shape()
+        g.vertices(np.ascontiguousarray(points, np.float32))
+        g.end_shape()
+
+    def arrow(self, start: Array, end: Array, colour: int, width: float = 2) -> None:
+        along = (end - start) / max(float(np.hypot(*(end - start))), 1e-9) * 5 * width
+        across = np.array([-along[1], along[0]]) * 0.45
+        self.path([start, end - 0.8 * along], colour, width)
+        self.path([end, end - along + across, end - along - across], colour)
+
+    def facets(self, corners: Array, colours: Array) -> None:
+        """Many filled shapes that meet without seams: corners is (shapes, corners, 2)."""
+        self.canvas.facets(corners, colours)
+
+    def tick(self, x: float, y: float, colour: int) -> None:
+        self.path([(x - 5, y), (x - 1.5, y + 4), (x + 5, y - 4)], colour, 2.2)
+
+    def crosses(self, centres: Array, size: float, width: float = 1.6) -> None:
+        """The mark of a mistake, at each (x, y)."""
+        ends = np.tile(centres, 2)[:, None] + np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * size / 2
+        self.lines(ends.reshape(-1, 4), self.theme.bad, width)
+
+    def image(self, colours: Array, box: Box) -> None:
+        """Stretch (rows, columns) colours over the box, as sharp cells."""
+        self.canvas.image(colours, box)
+
+    def width(self, words: str, size: int = 0) -> float:
+        return self.canvas.text_width(words, size or self.theme.small)
+
+    def shorten(self, words: str, room: float, size: int = 0) -> str:
+        while (width := self.width(words, size)) > room and len(words) > 1:
+            kept = min(len(words) - 2, int(len(words) * max(room, 0) / width))
+            words = words[:kept].rstrip() + "…"
+        return words
+
+    def text(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        colour: int | None = None,
+        align: Align = "left",
+        size: int = 0,
+        room: float = np.inf,
+    ) -> float:
+        """One line centred on `y`, cut short if it is wider than `room`. Returns its width."""
+        size = size or self.theme.small
+        words = self.shorten(words, room, size)
+        width = self.width(words, size)
+        left = x - width * {"left": 0, "centre": 0.5, "right": 1}[align]
+        self.canvas.text(words, left, y + 0.34 * size, size, colour or self.theme.ink)
+        return width
+
+    def wrap(self, words: str, room: float, size: int = 0) -> list[str]:
+        lines: list[str] = []
+        for paragraph in words.split("\n"):
+            lines.append("")
+            space, used = self.width(" ", size), 0.0
+            for word in paragraph.split(" "):
+                width = self.width(word, size)
+                if lines[-1] and used + width > room:
+                    lines.append("")
+                    used = 0.0
+                lines[-1] += f" {word}" if lines[-1] else word
+                used += width + space
+        return lines
+
+    def paragraph(self, words: str, box: Box, colour: int | None = None, size: int = 0) -> float:
+        """Wrapped text from the top of the box, as much as fits. Returns the height used."""
+        leading = (size or self.theme.small) + 4
+        lines, most = self.wrap(words, box.w, size), max(1, int(box.h // leading))
+        lines = [*lines[: most - 1], " ".join(lines[most - 1 :])][: len(lines)]
+        for row, line in enumerate(lines):
+            self.text(line, box.x, box.y + (row + 0.5) * leading, colour, "left", size, box.w + 1)
+        return len(lines) * leading
+
+    def card(self, box: Box, title: str = "", *notes: str) -> Box:
+        """A titled card, with the first of the notes that fits. Returns the room inside."""
+        self.rect(box, self.theme.rule, 8)
+        self.rect(box.inset(1), self.theme.card, 7)
+        inside = box.trim(14, 10, 14, 10)
+        if not title:
+            return inside
+        used = self.text(title, inside.x, inside.y + 10, size=self.theme.body, room=inside.w)
+        for note in notes:
+            if self.width(note) < inside.w - used - 12:
+                self.text(note, inside.right, inside.y + 11, self.theme.muted, "right")
+                break
+        return inside.trim(top=28)
+
+    def button(
+        self, words: str, x: float, y: float, action: Action, key: str = "", align: Align = "left"
+    ) -> float:
+        """A small button centred on `y`, which its key also presses. Returns its width."""
+        words = f"{key.upper()}  {words}" if key else words
+        width = self.width(words) + 16
+        box = Box(x - width * {"left": 0, "centre": 0.5, "right": 1}[align], y - 11, width, 22)
+        self.rect(box, self.theme.well, 6)
+        self.text(words, box.cx, y, align="centre")
+        self.spot(box, click=lambda x, y: action(), key=key)
+        return width
+
+    def _stroke(self, colour: int, width: float) -> None:
+        self.g.stroke(colour)
+        self.g.stroke_weight(float(width))

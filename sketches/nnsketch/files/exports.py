@@ -1,0 +1,78 @@
+"""A run's history, weights, net or data, in forms that other programs take."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nn_core.data import Table
+from nn_core.errors import InputError
+from nn_core.timeline import Run
+from nnsketch.files.writing import Writer
+
+SCRIPT = '''"""A net trained by nnsketch. It needs NumPy alone.
+
+Import it and call `predict`, or give it one example's numbers: python FILE.py 0 1
+"""
+
+import sys
+
+import numpy as np
+
+{body}
+
+
+if __name__ == "__main__":
+    print(predict(np.array(sys.argv[1:], float).reshape(-1, {shape})))
+'''
+
+
+def exporter(run: Run[Any], path: Path) -> Writer:
+    suffix = path.suffix.lower()
+    if suffix == ".npz":
+        return lambda file: np.savez(file, **run.experiment.arrays())
+    if suffix not in (".csv", ".py"):
+        raise InputError(f"export cannot write {path.name}: end its name in .csv, .npz or .py.")
+    text = history_text(run) if suffix == ".csv" else script_text(run)
+    return lambda file: file.write(text.encode())
+
+
+def history_text(run: Run[Any]) -> str:
+    rows = dict(zip(run.history.steps, run.history.items, strict=True)) | {run.step: run.measures}
+    text = io.StringIO()
+    table = csv.DictWriter(text, ["step", *run.measures], extrasaction="ignore")
+    table.writeheader()
+    for step in sorted(rows):
+        table.writerow(
+            {"step": step} | {name: f"{value:.9g}" for name, value in rows[step].items()}
+        )
+    return text.getvalue()
+
+
+def script_text(run: Run[Any]) -> str:
+    body = run.experiment.script().strip()
+    like = examples(run)
+    shape = like.inputs.shape[1:] if isinstance(like, Table) else like.pixels.shape[1:]
+    return SCRIPT.format(body=body, shape=", ".join(map(str, shape)))
+
+
+def examples(run: Run[Any]) -> Any:
+    """The Table or Glyphs that the run learns from, with any that were drawn in."""
+    experiment = run.experiment
+    if hasattr(experiment, "points"):
+        return experiment.points.table
+    if hasattr(experiment, "glyphs"):
+        return experiment.glyphs
+    raise InputError(f"The {run.kind.name} sketch has no points or letters to work with.")
+
+
+def examples_text(run: Run[Any]) -> tuple[str, str]:
+    """The examples in a form that --data reads, and the suffix for their file."""
+    from nnsketch.files import letters, tables
+
+    data = examples(run)
+    return (
+        (tables.table_text(data), ".csv") if isinstance(data, Table) else letters.glyphs_text(data)
+    )

@@ -1,0 +1,45 @@
+"""One whole frame: the bars and the panel, with the current view between them."""
+
+import numpy as np
+
+from nnsketch.controls import Controls
+from nnsketch.draw.layout import GAP, Box
+from nnsketch.draw.pen import Pen
+from nnsketch.draw.theme import Theme
+from nnsketch.screen import bars, overlays
+from nnsketch.screen.panel import draw_panel
+from nnsketch.studio import Studio
+
+SMALLEST = (1024, 640)
+
+
+def zoom_for(width: int, height: int, theme: Theme) -> float:
+    """Views are laid out for 1024x640 or more. Outside the theme's range the picture is scaled."""
+
+    def fitting(size: tuple[int, int]) -> float:
+        return min(max(width, 1) / size[0], max(height, 1) / size[1])
+
+    return min(fitting(SMALLEST), max(1.0, fitting(theme.room)))
+
+
+def draw_screen(
+    pen: Pen, width: float, height: float, studio: Studio, controls: Controls | None = None
+) -> None:
+    """Without `controls` it is a picture to keep, with nothing laid over it."""
+    pen.spots = []
+    pen.g.background(pen.theme.page)
+    header, rest = Box(0, 0, max(width, SMALLEST[0]), max(height, SMALLEST[1])).cut_y(46)
+    status, rest = rest.trim(left=12, right=12).cut_y(50)
+    body, footer = rest.cut_y(-62, gap=GAP - 4)
+    stage, panel = body.cut_x(-min(260, max(224, 0.2 * width)))
+
+    bars.draw_header(pen, header, studio)
+    bars.draw_status(pen, status, studio)
+    bars.draw_footer(pen, footer, studio)
+    draw_panel(pen, panel, studio)
+    first = len(pen.spots)
+    with pen.g.push(), np.errstate(all="ignore"):
+        studio.player.view.draw(pen, stage)
+    if controls:
+        controls.view_spots, controls.stale = slice(first, len(pen.spots)), False
+        overlays.draw_overlays(pen, Box(0, 0, header.w, footer.bottom), studio, controls)

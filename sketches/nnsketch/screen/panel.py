@@ -1,0 +1,138 @@
+"""The constants, and above them the lesson that a preset brings."""
+
+from functools import partial
+from typing import Any
+
+from nnsketch.draw.layout import Box
+from nnsketch.draw.pen import Pen
+from nnsketch.files.presets import Preset
+from nnsketch.knobs import Knob
+from nnsketch.studio import Studio
+
+SLIDER_ROW, PLAIN_ROW, HEADING_ROW = 42, 28, 28
+
+
+def draw_panel(pen: Pen, box: Box, studio: Studio) -> None:
+    player = studio.player
+
+    def draw() -> None:
+        rest = _draw_lesson(pen, box, player.preset) if player.preset else box
+        _draw_constants(pen, rest, studio)
+
+    pen.cached("panel", (player, player.run.settings, studio.knob.label, player.preset), box, draw)
+
+
+def _draw_lesson(pen: Pen, box: Box, preset: Preset) -> Box:
+    """Returns the room that is left."""
+    theme = pen.theme
+    parts = [
+        (words, colour, size)
+        for words, colour, size in (
+            (preset.title, theme.positive, theme.body),
+            (preset.question, theme.ink, theme.small),
+            (preset.watch, theme.muted, theme.small),
+        )
+        if words
+    ]
+    heights = [len(pen.wrap(words, box.w - 28, size)) * (size + 4) + 6 for words, _, size in parts]
+    card, rest = box.cut_y(min(sum(heights) + 14, box.h - 116))
+    inside = pen.card(card).trim(bottom=-6)
+    for words, colour, size in parts:
+        if inside.h >= size + 4:
+            inside = inside.trim(top=pen.paragraph(words, inside, colour, size) + 6)
+    pen.spot(card, tip=lambda x, y: "\n".join(words for words, _, _ in parts))
+    return rest
+
+
+def _draw_constants(pen: Pen, box: Box, studio: Studio) -> None:
+    """Where not all fit, only the top group and that of the picked constant are open."""
+    theme, picked = pen.theme, studio.knob
+    inside = pen.card(box, "Constants", "↑↓ pick  ←→ change", "↑↓ ←→").trim(bottom=-6)
+    pen.spot(box, scroll=studio.pick)
+    few = sum(map(_height, studio.knobs)) < inside.h - 50
+    rows: list[tuple[float, Knob, bool]] = []  # height, constant, and whether it is a heading
+    for index, knob in enumerate(studio.knobs):
+        group = None if few or knob.about.group == "Start" else knob.about.group
+        if group and (index == 0 or studio.knobs[index - 1].about.group != group):
+            rows.append((HEADING_ROW, knob, True))
+        if not group or group == picked.about.group:
+            rows.append((_height(knob), knob, False))
+
+    # Scroll just far enough to show the picked row, and the one after it if there is room.
+    place = next(i for i, (_, knob, heading) in enumerate(rows) if knob is picked and not heading)
+    if sum(height for height, _, _ in rows) > inside.h:
+        inside = inside.trim(bottom=14)
+    first = 0
+    while first < place and sum(row[0] for row in rows[first : place + 2]) > inside.h:
+        first += 1
+    y, last = inside.y, first
+    for height, knob, heading in rows[first:]:
+        if y + height > inside.bottom and last > first:
+            break
+        row = Box(inside.x, y, inside.w, height)
+        if heading:
+            _draw_heading(pen, row, knob, studio)
+        else:
+            _draw_knob(pen, row, knob, studio)
+        y, last = y + height, last + 1
+    if first or last < len(rows):
+        more = "↓ more" if last < len(rows) else "↑ more"
+        pen.text(more, inside.cx, box.bottom - 12, theme.muted, "centre")
+        beyond = rows[last if last < len(rows) else first - 1][1]
+        pen.spot(box.cut_y(-22)[1], click=partial(_pick, studio, beyond))
+    else:
+        about = f"{picked.meaning if len(picked.meaning) < 100 else ''} "
+        about += "It changes mid-run." if picked.about.live else "A change starts the run again."
+        height = len(pen.wrap(about.strip(), inside.w)) * (theme.small + 4)
+        if height < inside.bottom - y - 8:
+            pen.paragraph(about.strip(), inside.trim(top=inside.h - height - 6), theme.muted)
+
+
+def _height(knob: Knob) -> int:
+    return PLAIN_ROW if knob.fraction is None else SLIDER_ROW
+
+
+def _pick(studio: Studio, knob: Knob, *_: float) -> None:
+    studio.player.picked = knob.label
+
+
+def _draw_heading(pen: Pen, row: Box, knob: Knob, studio: Studio) -> None:
+    theme, x, y = pen.theme, row.right - 5, row.cy + 1
+    pen.rect(Box(row.x, row.y + 1, row.w, 1), theme.rule)
+    pen.text(knob.about.group or "", row.x, y, theme.muted)
+    if knob.about.group == studio.knob.about.group:
+        pen.path([(x - 4, y - 2), (x, y + 2), (x + 4, y - 2)], theme.muted, 1.5)
+    else:
+        pen.path([(x - 2, y - 4), (x + 2, y), (x - 2, y + 4)], theme.muted, 1.5)
+    pen.spot(row, click=partial(_pick, studio, knob))
+
+
+def _draw_knob(pen: Pen, row: Box, knob: Knob, studio: Studio) -> None:
+    theme, picked = pen.theme, knob is studio.knob
+    if picked:
+        pen.rect(row.trim(-8, 1, -8, 1), theme.picked, 6)
+    used = pen.text(knob.label, row.x, row.y + 14, room=row.w - 40)
+    colour = theme.positive if picked else theme.ink
+    width = pen.text(knob.text, row.right, row.y + 14, colour, "right", room=row.w - used - 8)
+
+    def ask(x: float, y: float) -> Any:
+        _pick(studio, knob)
+        return studio.ask_value()
+
+    def slide(x: float, y: float) -> Any:
+        _pick(studio, knob)
+        return studio.set(studio.knob, studio.knob.at(min(max((x - row.x - 5) / track.w, 0), 1)))
+
+    pen.spot(
+        row,
+        click=partial(_pick, studio, knob),
+        tip=lambda x, y: knob.meaning if y < row.y + 24 else "",
+    )
+    pen.spot(Box(row.right - width - 16, row.y, width + 24, 24), click=ask)
+    if knob.fraction is not None:
+        track = Box(row.x + 5, row.y + 29, row.w - 10, 4)
+        colour = theme.positive if picked else theme.muted
+        pen.rect(track, theme.rule, 2)
+        pen.rect(track._replace(w=track.w * knob.fraction), colour, 2)
+        pen.circle(track.x + track.w * knob.fraction, track.cy, 12, colour)
+        pen.spot(track.trim(-10, -8, -10, -8), drag=slide)

@@ -1,0 +1,75 @@
+"""A sketch is an experiment, and views that draw its state."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from nn_core.experiment import Diagnosis, Experiment
+from nn_core.timeline import Run
+
+if TYPE_CHECKING:
+    from nnsketch.draw.layout import Box
+    from nnsketch.draw.pen import Pen
+    from nnsketch.player import Player
+
+
+class Clock(Protocol):
+    """What the timeline moves: a run, or a crowd of starts."""
+
+    @property
+    def step(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    def seek(self, goal: int, deadline: float = ...) -> None: ...
+
+
+class View:
+    """One way of looking at a run. Subclass it, give it a `name`, and write `draw`."""
+
+    name = "main"
+    speed: float | None = None  # steps a frame, for a view with a pace of its own
+
+    def __init__(self, player: "Player") -> None:
+        self.player = player
+
+    @property
+    def run(self) -> Run[Any]:
+        return self.player.run
+
+    @property
+    def clock(self) -> Clock:
+        return self.run
+
+    def draw(self, pen: "Pen", box: "Box") -> None:
+        """Draw inside `box`. Drawing never changes the run; the actions of spots may."""
+        raise NotImplementedError
+
+    def work(self, deadline: float) -> bool:
+        """Use a frame's spare time, until `time.perf_counter` passes `deadline`.
+
+        True while there is more to do, or the picture moves of its own accord.
+        """
+        return False
+
+    def status(self) -> Diagnosis:
+        return self.run.diagnose()
+
+    def finished(self) -> bool:
+        """Whether the story is over, so that the player may rest."""
+        return bool(self.run.measures["solved"])
+
+    def story_end(self) -> int:
+        """Train to where a picture should be taken, when no step is asked for."""
+        return self.run.train().step
+
+
+@dataclass(frozen=True)
+class Sketch:
+    title: str
+    experiment: type[Experiment[Any]]
+    views: tuple[type[View], ...]
+    speed: float = 1  # steps a frame, at first
+    reads: Literal["table", "letters"] | None = None  # what its --data takes
+
+    @property
+    def name(self) -> str:
+        return self.experiment.name

@@ -1,0 +1,212 @@
+"""The window: it hands events to the controls, and calls for a frame sixty times a second."""
+
+import functools
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NoReturn
+
+from nnsketch.controls import Controls
+from nnsketch.draw.pen import Pen
+from nnsketch.files.writing import write_text
+from nnsketch.screen import draw_screen, zoom_for
+from nnsketch.stage import java
+from nnsketch.stage.pictures import Camera
+from nnsketch.studio import Studio
+
+FRAME_SECONDS = 1 / 60
+IDLE_SECONDS = 0.25  # how often a window with nothing to do looks up
+NAMED_KEYS = {
+    8: "Backspace", 9: "Tab", 10: "Enter", 27: "Esc", 33: "PgUp", 34: "PgDn", 37: "Left", 38: "Up", 39: "Right",
+    40: "Down", 127: "Delete",
+}  # fmt: skip
+
+
+def open_window(
+    studio: Studio,
+    size: tuple[int, int],
+    frames: int | None,
+    stats: Path | None,
+    finish: Callable[[BaseException | None], int],
+) -> NoReturn:
+    """Show the studio until it closes. Then call `finish` with any failure, and exit with its code."""
+    py5 = java.start(window=True)
+    from jpype import JClass
+
+    from nnsketch.stage.canvas import Canvas
+
+    canvas = Canvas()
+    pen = Pen(canvas, studio.theme)
+    controls = Controls(studio, pen, lambda: window.show())
+    studio.camera = lambda: Camera(studio, studio.size)
+    events: queue.SimpleQueue[Callable[[], Any]] = queue.SimpleQueue()
+    timings: dict[str, list[float]] = {"frame_ms": [], "draw_ms": []}
+    leaving = threading.Lock()
+
+    def leave(failure: BaseException | None = None) -> NoReturn:
+        """End the process from any thread. On macOS py5 never returns, so nothing comes after."""
+        leaving.acquire()
+        code = 1
+        try:
+            code = finish(failure)
+            if stats:
+                write_text(stats, json.dumps(timings | {"steps": studio.player.clock.step}))
+        except Exception as error:
+            print(error, file=sys.stderr)
+            code = 1
+        finally:
+            sys.stdout.flush()
+            os._exit(code)
+
+    def guarded(callback: Callable[..., None]) -> Callable[..., None]:
+        """An exception that reaches py5 hangs the process."""
+
+        @functools.wraps(callback)
+        def call(*arguments: Any) -> None:
+            try:
+                callback(*arguments)
+            except BaseException as failure:
+                leave(failure)
+
+        return call
+
+    class Window(py5.Sketch):  # type: ignore[name-defined, misc]
+        drawn, began, drawing, zoom, code = 0, 0.0, 0.008, 1.0, 0
+        shown: Any = None  # the size and the full-screen state of the last frame
+        bounds: Any = None  # the window's place before it filled the screen
+
+        def settings(self) -> None:
+            self.size(*size)
+            self.density = self.display_density()
+            self.pixel_density(self.density)
+
+        @guarded
+        def setup(self) -> None:
+            self.window_resizable(True)
+            self.frame = self.get_surface().get_native().getFrame()
+
+        @guarded
+        def draw(self) -> None:
+            if not studio.busy and events.empty() and frames is None:
+                self.wait_for_event()
+            began, changed = perf_counter(), not events.empty()
+            while not events.empty():
+                events.get()()
+            if studio.closing:
+                leave()
+            # Train for the part of the frame that drawing and showing it leave over.
+            changed |= studio.tick(
+                perf_counter() + max(0.002, FRAME_SECONDS - 0.0065 - self.drawing)
+            )
+            trained = perf_counter()
+            if changed or frames or self.shown != (self.width, self.height, studio.title):
+                self.show()
+            self.drawing += 0.2 * (perf_counter() - trained - self.drawing)
+            if stats and self.drawn:
+                timings["frame_ms"].append(1000 * (began - self.began))
+                timings["draw_ms"].append(1000 * (perf_counter() - trained))
+            self.began, self.drawn = began, self.drawn + 1
+            studio.closing |= self.drawn == frames
+
+        def show(self) -> None:
+            if self.shown is None or self.shown[2] != studio.title:
+                self.window_title(studio.title)
+            if studio.full_screen != (self.bounds is not None):
+                self.switch_full_screen()
+            width, height = self.width, self.height
+            self.shown, studio.size = (width, height, studio.title), (width, height)
+            self.zoom = zoom_for(width, height, studio.theme)
+            pen.theme = studio.theme
+            with self.push_matrix():
+                canvas.begin(self.get_graphics(), self.zoom, self.density)
+                draw_screen(pen, width / self.zoom, height / self.zoom, studio, controls)
+
+        def switch_full_screen(self) -> None:
+            frame, bounds = self.frame, self.bounds
+            self.bounds = None if bounds else frame.getBounds()
+
+            def switch() -> None:
+                screen = frame.getGraphicsConfiguration().getDevice()
+                screen.setFullScreenWindow(None if bounds else frame)
+                frame.setBounds(bounds or screen.getDefaultConfiguration().getBounds())
+
+            JClass("java.awt.EventQueue").invokeLater(switch)
+
+        def wait_for_event(self) -> None:
+            """Sleep inside the frame. While it is not looping, py5 delivers events at once."""
+            self.no_loop()
+            self._instance.postEvent(
+                JClass("processing.event.Event")(None, 0, 0, 0)
+            )  # and any held
+            try:
+                first = events.get(timeout=IDLE_SECONDS)
+                first()
+                events.put(lambda: None)
+            except queue.Empty:
+                pass
+            self.loop()
+
+        @guarded
+        def key_pressed(self, event: Any) -> None:
+            self.code, shift = event.get_key_code(), event.is_shift_down()
+            if name := NAMED_KEYS.get(self.code):
+                events.put(lambda: controls.press(name, shift))
+            if name == "Esc":
+                self.intercept_escape()
+
+        @guarded
+        def key_typed(self, event: Any) -> None:
+            key, shift = str(event.get_key()), event.is_shift_down()
+            latin = (
+                chr(self.code) if 65 <= self.code <= 90 else ""
+            )  # the key's place, in any script
+            if key.isprintable():
+                events.put(lambda: controls.press(key, shift, latin))
+
+        def key_released(self) -> None:
+            events.put(controls.release)
+
+        def point(self, action: Callable[[float, float], Any], event: Any) -> None:
+            x, y = event.get_x() / self.zoom, event.get_y() / self.zoom
+            events.put(lambda: action(x, y))
+
+        @guarded
+        def mouse_pressed(self, event: Any) -> None:
+            self.point(
+                controls.remove if event.get_button() == py5.RIGHT else controls.click, event
+            )
+
+        @guarded
+        def mouse_moved(self, event: Any) -> None:
+            self.point(controls.move, event)
+
+        mouse_dragged = mouse_moved
+
+        def mouse_released(self) -> None:
+            events.put(controls.release)
+
+        def mouse_exited(self) -> None:
+            events.put(controls.leave)
+
+        @guarded
+        def mouse_wheel(self, event: Any) -> None:
+            turns = int(event.get_count())
+            events.put(lambda: controls.scroll(turns))
+
+        def exiting(self) -> None:
+            leave()
+
+    def interrupt(number: int, frame: object) -> None:
+        studio.closing = True
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
+    window = Window()
+    window.run_sketch(block=True)
+    leave(java.MachineError("The window could not open: `nnsketch doctor` says what is missing."))

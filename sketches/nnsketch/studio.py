@@ -1,0 +1,226 @@
+"""Everything in the window: a player for each sketch, and what is shown over them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from nn_core.errors import InputError
+from nn_core.experiment import Edit
+from nn_core.experiments.line import ClassesNeededError
+from nn_core.timeline import Run
+from nnsketch import catalogue
+from nnsketch.dialog import Dialog, Option, menu
+from nnsketch.draw.theme import THEMES
+from nnsketch.errands import Errands
+from nnsketch.files.checking import replay_note
+from nnsketch.files.presets import Preset, course, read_preset
+from nnsketch.knobs import Knob, knobs
+from nnsketch.player import Player
+
+
+class Studio:
+    def __init__(self, player: Player, theme: str = "light") -> None:
+        self.player, self.theme = player, THEMES[theme]
+        self.players = {player.sketch.name: player}
+        self.dialog: Dialog | None = None
+        self.helping = self.pointing = self.full_screen = self.closing = False
+        self.notice, self.trouble, self._notice_ends = "", False, 0.0
+        self.size = (1280, 800)
+        self.camera: Callable[[], Any]  # set by the window
+        self.errands = Errands(self)
+        self.busy = True  # False when only a key or the mouse can change the picture
+        self._later: list[Callable[[], Any] | None] = []
+
+    @property
+    def title(self) -> str:
+        return f"nnsketch: {self.player.sketch.title}"
+
+    def tick(self, deadline: float) -> bool:
+        """One frame's work. True if the picture may have changed."""
+        before = self.notice
+        if self.notice and perf_counter() > self._notice_ends:
+            self.notice = ""
+        waiting = bool(self._later)
+        if waiting and (work := self._later.pop(0)):
+            self.attempt(work)
+        self.errands.tick()
+        # A question holds time still, so that its answer lands on the step that is shown.
+        self.busy = waiting or (not self.dialog and self.player.tick(deadline))
+        return self.busy or self.notice != before
+
+    def say(self, words: str, trouble: bool = False) -> None:
+        self.notice, self.trouble = words, trouble
+        self._notice_ends = perf_counter() + 2.5 + len(words) / 14
+
+    def attempt(self, action: Callable[[], Any]) -> None:
+        """Do what a person asked. It may answer with a Dialog to open, or a sentence to show."""
+        dialog = self.dialog
+        try:
+            answer = action()
+        except InputError as error:
+            if dialog:
+                dialog.problem, self.dialog = str(error), dialog
+            else:
+                self.say(str(error), trouble=True)
+        else:
+            if isinstance(answer, Dialog):
+                self.dialog, self.helping = answer, False
+            elif isinstance(answer, str):
+                self.say(answer)
+
+    def submit(self) -> Any:
+        dialog, self.dialog = self.dialog, None
+        return dialog.submit() if dialog else None
+
+    # Sketches and views
+
+    def switch(self, name: str) -> None:
+        if name not in self.players:
+            self.players[name] = Player(catalogue.sketch_named(name), catalogue.start(name))
+            self.players[name].never_rests = self.player.never_rests
+        self.player = self.players[name]
+
+    def next_view(self, direction: int) -> None:
+        views = self.player.views
+        self.player.show(views[(views.index(self.player.view) + direction) % len(views)].name)
+
+    def next_theme(self) -> str:
+        names = list(THEMES)
+        self.theme = THEMES[names[(names.index(self.theme.name) + 1) % len(names)]]
+        return f"Theme: {self.theme.name}."
+
+    # Constants
+
+    @property
+    def knobs(self) -> list[Knob]:
+        preset, settings = self.player.preset, self.player.run.settings
+        return knobs(settings, preset.show if preset else ()) or knobs(settings)
+
+    @property
+    def knob(self) -> Knob:
+        return next(
+            (knob for knob in self.knobs if knob.label == self.player.picked), self.knobs[0]
+        )
+
+    def pick(self, direction: int) -> None:
+        rows = self.knobs
+        self.player.picked = rows[(rows.index(self.knob) + direction) % len(rows)].label
+
+    def ask_value(self) -> Dialog:
+        knob = self.knob
+        hint = f"{knob.meaning} It is {knob.text} now."
+        if not knob.choices:
+            return Dialog(knob.label, hint, lambda text: self.set(knob, knob.typed(text)))
+        names = [
+            ("no", "yes")[choice] if type(choice) is bool else choice for choice in knob.choices
+        ]
+        options = [Option(name, name) for name in names]
+        if knob.about.choices:  # free text, so what is typed comes first
+            return Dialog(
+                knob.label, hint, lambda text: self.set(knob, text),
+                lambda text: [] if text else options,
+            )  # fmt: skip
+        return menu(knob.label, hint, options, lambda text: self.set(knob, text))
+
+    def set(self, knob: Knob, value: Any) -> Any:
+        player, name = self.player, knob.name
+        value = getattr(player.run.settings.changed(**{name: value}), name)
+        what = f"the change of {knob.label.lower()}"
+        if value == getattr(player.run.settings, name):
+            return None
+        if name == "data" and player.sketch.reads:
+            return self.use_data(value)
+        if knob.about.live:
+            player.edit(Edit(0, "constant", name, value), what)
+            return None
+        player.replace(player.run.restarted(**{name: value}), what)
+        return f"{knob.label} shapes the run, so it has started again. Z goes back."
+
+    def restart(self, new_seed: bool) -> str:
+        run = self.player.run
+        seed = (run.settings.seed + new_seed) % 1_000_000_000
+        self.player.replace(run.restarted(seed=seed), "the new start" if new_seed else "the replay")
+        self.player.paused = False
+        return f"New start: seed {seed}." if new_seed else f"Replaying seed {seed} from the start."
+
+    # Presets and files
+
+    def preset_menu(self) -> Dialog:
+        presets = [read_preset(name) for name in course()]
+        options = [Option(preset.title, preset.name, preset.sketch) for preset in presets]
+        if self.player.preset:
+            options.append(Option("Leave the lesson, and show every constant", ""))
+        hint = "A course, in order. For a preset of your own, type its file's name."
+        return menu("Presets", hint, options, self.use_preset)
+
+    def use_preset(self, name: str) -> Any:
+        if not name:
+            self.player.preset = None
+            return None
+        preset = read_preset(name)
+        return self.begin(preset.sketch, {}, preset)
+
+    def use_data(self, name: str) -> Any:
+        if not self.player.sketch.reads:
+            raise InputError("This sketch reads no data: switch to another first.")
+        chosen = catalogue.own_choices(self.player.run) | {"data": name}
+        return self.begin(self.player.sketch.name, chosen)
+
+    def begin(self, name: str, chosen: dict[str, Any], preset: Preset | None = None) -> Any:
+        """Start a new run. If its file is bad, the current run goes on."""
+        sketch = catalogue.sketch_named(name)
+        settings, data, notes = catalogue.prepare(sketch, chosen, preset)
+
+        def finish(*classes: str) -> str:
+            picked = settings.changed(classes=classes) if classes else settings
+            self.adopt(
+                Run(sketch.experiment, picked, data), "the preset" if preset else "the new data"
+            )
+            self.player.paused = bool(preset and preset.question)
+            if preset:
+                self.player.follow(preset)
+            ask = ["Predict the answer, then press Space."] if self.player.paused else []
+            return " ".join(notes + ask) or "New data, so the run has started again. Z goes back."
+
+        try:
+            return finish()
+        except ClassesNeededError as needed:
+            return ask_classes(needed.classes, finish)
+
+    def adopt(self, run: Run[Any], what: str) -> None:
+        name = run.kind.name
+        if name in self.players:
+            self.players[name].replace(run, what)
+            self.players[name].preset = None
+        else:
+            self.players[name] = Player(catalogue.sketch_named(name), run)
+        self.switch(name)
+
+    def open_run(self, path: Path) -> str:
+        run, view, _ = catalogue.open_run(path)
+        self.adopt(run, f"opening {path.name}")
+        self.player.paused = True
+        if view in [each.name for each in self.player.views]:
+            self.player.show(view)
+        return " ".join([f"Opened {path.name}, paused: Space goes on.", *replay_note(run)])
+
+    def open_file(self, path: Path) -> str:
+        """Say so first, and read it on the next frame: a large file takes seconds."""
+        opens: dict[str, Callable[[], Any]] = {
+            ".json": lambda: self.open_run(path),
+            ".toml": lambda: self.use_preset(str(path)),
+        }
+        self._later += [None, opens.get(path.suffix.lower(), lambda: self.use_data(str(path)))]
+        return f"Reading {path.name}…"
+
+
+def ask_classes(classes: tuple[str, ...], answer: Callable[..., Any], first: str = "") -> Dialog:
+    def picked(name: str) -> Any:
+        if name not in classes:
+            raise InputError(f"There is no class {name}: pick one from the list.")
+        return answer(first, name) if first else ask_classes(classes, answer, name)
+
+    hint = f"And {first} against which?" if first else "A perceptron tells two classes apart."
+    options = [Option(name, name) for name in classes if name != first]
+    return menu(f"Pick the {'second' if first else 'first'} class", hint, options, picked)

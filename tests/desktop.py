@@ -1,0 +1,89 @@
+"""A real window on a screen of our own, driven by real keys and clicks."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+NNSKETCH = [sys.executable, "-m", "nnsketch"]
+MISSING = [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]
+
+
+@contextmanager
+def screen(size="2048x1280"):
+    """Start Xvfb on a free display, and give that display's name."""
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        f"{size}x24",
+        "-noreset",
+        "-nolisten",
+        "tcp",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            yield f":{server.stdout.readline().decode().strip()}"
+        finally:
+            server.terminate()
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found
+
+
+class Window:
+    def __init__(self, display, folder, *arguments, command=NNSKETCH, **variables):
+        state = str(folder / "state")
+        self.env = os.environ | {"DISPLAY": display, "XDG_STATE_HOME": state} | variables
+        self.log = folder / "window.log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*command, *map(str, arguments)], cwd=folder, env=self.env, stdout=log, stderr=log
+            )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout
+
+    def focus(self):
+        """Wait for the window. With no window manager, only a click gives it the keys."""
+
+        def found():
+            assert self.process.poll() is None, self.log.read_text()
+            return self.xdotool("search", "--onlyvisible", "--name", "^nnsketch").split()
+
+        self.id = wait_for(found)[0]
+        time.sleep(0.5)
+        self.click(8, 8)
+        time.sleep(0.3)
+        return self
+
+    def click(self, x, y, button=1):
+        self.xdotool("mousemove", "--window", self.id, x, y, "click", button)
+
+    def keys(self, *keys, pause=0.15):
+        self.xdotool("key", "--delay", 40, *keys)
+        time.sleep(pause)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 30, "--", text)
+
+    def finish(self, seconds=60):
+        """Wait for the process to end, and return its exit code and what it printed."""
+        return self.process.wait(seconds), self.log.read_text()
