@@ -1,0 +1,6 @@
+"""Populations of small nets evolve to read letters."""
+
+from nn_core.experiments.letters.experiment import Letters
+from nn_core.experiments.letters.settings import LettersSettings
+
+__all__ = ["Letters", "LettersSettings"]

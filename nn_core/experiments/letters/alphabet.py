@@ -1,0 +1,159 @@
+"""Which letters are learnt, and what the outputs should say for each."""
+
+import re
+from collections import Counter
+from functools import cached_property, lru_cache
+from numbers import Real
+
+import numpy as np
+
+from nn_core import randomness
+from nn_core.data import Array, Glyphs
+from nn_core.errors import InputError, require_memory
+from nn_core.experiment import Edit
+
+PLACE_VALUES = 2 ** np.arange(6, -1, -1)  # of the seven ASCII bits, bit 1 first
+Drawing = tuple[str, tuple[float, ...]]  # a label and its pixels
+
+
+def quoted(label: str) -> str:
+    """A label as it stands in a sentence."""
+    short = label if len(label) <= 12 else label[:11] + "…"
+    return "space" if label == " " else f'"{short}"'
+
+
+def is_ascii(label: str) -> bool:
+    return len(label) == 1 and label.isascii()
+
+
+def pick(text: str, data: Glyphs) -> tuple[str, ...]:
+    """The distinct labels that `text` asks for, in its order."""
+    known = dict.fromkeys(data.labels)
+    if text in ("all", "ascii"):
+        wanted = [label for label in known if text == "all" or is_ascii(label)]
+    elif "," not in known and ("," in text or max(map(len, known)) > 1):
+        items = [item.strip() for item in text.split(",")]
+        wanted = [
+            label
+            for item in items
+            for label in (_spell(item) if re.fullmatch(".-.", item) else [item])
+        ]
+    else:
+        wanted = _spell(text)
+    if unknown := [label for label in wanted if label not in known]:
+        some = ", ".join(map(quoted, list(known)[:6])) + ", …" * (len(known) > 6)
+        raise InputError(
+            f"{data.name} has no letter {quoted(unknown[0])}: choose among its own ({some}), "
+            "or give --letters all."
+        )
+    if len(set(wanted)) < 2:
+        raise InputError(
+            f"It takes two letters to tell any apart, and {text!r:.40} picks "
+            f"{len(set(wanted))} from {data.name}: give more, such as --letters all."
+        )
+    return tuple(dict.fromkeys(wanted))
+
+
+def _spell(text: str) -> list[str]:
+    """Write out the ranges in a string.
+
+    >>> "".join(_spell("a-d7x-z-"))
+    'abcd7xyz-'
+    """
+    letters: list[str] = []
+    for first, last in re.findall(r"(.)(?:-(.))?", text, re.DOTALL):
+        if last and last < first:
+            raise InputError(f"The range {first}-{last} runs backwards: write {last}-{first}.")
+        letters += map(chr, range(ord(first), ord(last or first) + 1))
+    return letters
+
+
+class Alphabet:
+    """The glyphs to train on, with their right answers."""
+
+    def __init__(self, glyphs: Glyphs, labels: tuple[str, ...], spells_bits: bool) -> None:
+        self.glyphs, self.labels, self.spells_bits = glyphs, labels, spells_bits
+        place = {label: index for index, label in enumerate(labels)}
+        self.answers = np.array([place[label] for label in glyphs.labels])  # indices into labels
+        if spells_bits:
+            if odd := [label for label in labels if not is_ascii(label)]:
+                raise InputError(
+                    f"The label {quoted(odd[0])} is not one ASCII character, so seven ASCII bits "
+                    "cannot spell it: use --output-code one-per-letter, or --preset robust."
+                )
+            codes = np.array([ord(label) for label in labels])
+            self._label_of_code = np.full(128, -1)
+            self._label_of_code[codes] = np.arange(len(labels))
+            switched_on = codes[:, None] & PLACE_VALUES > 0
+        else:
+            require_memory(16 * len(labels) * len(self.answers), "pick fewer with --letters")
+            switched_on = np.eye(len(labels), dtype=bool)
+        self.targets = np.where(switched_on, np.float32(1), np.float32(-1))  # (labels, outputs)
+        # A fixed shuffle, so that any stretch of it is a fair sample of a sorted file.
+        self.shuffled = randomness.bits(np.zeros(1), "order", 0, len(self.answers))[0].argsort()
+
+    def sample(self, most: int) -> Array:
+        """The rows of at most `most` glyphs, always the same ones."""
+        return np.sort(self.shuffled[:most])
+
+    def decode(self, sums: Array) -> Array:
+        """(..., outputs) sums give (...) indices into `labels`, or -1 for no known letter."""
+        if self.spells_bits:
+            return self._label_of_code[(sums >= 0) @ PLACE_VALUES]
+        return sums.argmax(axis=-1)
+
+    @cached_property
+    def templates(self) -> Array:
+        """The mean picture of each label: (labels, height, width)."""
+        pixels, counts = self.glyphs.pixels, Counter(self.answers.tolist())
+        means = np.zeros((len(self.labels), *pixels.shape[1:]), np.float32)
+        for answer, picture in zip(self.answers.tolist(), pixels, strict=True):
+            means[answer] += picture / counts[answer]
+        return means
+
+    @cached_property
+    def inkless(self) -> Array:
+        """The rows of glyphs that are all paper."""
+        return np.flatnonzero(~self.glyphs.pixels.any(axis=(1, 2)))
+
+    @cached_property
+    def twins(self) -> tuple[str, str] | None:
+        """Two labels that share a grid, if any do."""
+        seen: dict[int, str] = {}
+        for label, picture in zip(self.glyphs.labels, self.glyphs.pixels, strict=True):
+            if (other := seen.setdefault(hash(picture.tobytes()), label)) != label:
+                return other, label
+        return None
+
+
+def make_alphabet(
+    data: Glyphs, letters: str, spells_bits: bool, touches: tuple[Edit, ...]
+) -> Alphabet:
+    """The chosen glyphs of `data`, followed by the examples that a person added."""
+    labels = pick(letters, data)
+    drawings = tuple(_drawing(touch, labels, data.pixels[0].size) for touch in touches)
+    return _alphabet(data, labels, spells_bits, drawings)
+
+
+@lru_cache(maxsize=2)
+def _alphabet(
+    data: Glyphs, labels: tuple[str, ...], spells_bits: bool, drawings: tuple[Drawing, ...]
+) -> Alphabet:
+    place = {label: index for index, label in enumerate(labels)}
+    rows = [row for row, label in enumerate(data.labels) if label in place]
+    rows.sort(key=lambda row: place[data.labels[row]])
+    names = (*(data.labels[row] for row in rows), *(label for label, _ in drawings))
+    drawn = np.reshape([pixels for _, pixels in drawings], (-1, *data.pixels.shape[1:]))
+    pixels = np.concatenate([data.pixels[rows], drawn], dtype=np.float32)
+    return Alphabet(Glyphs(data.name, names, pixels), labels, spells_bits)
+
+
+def _drawing(touch: Edit, labels: tuple[str, ...], area: int) -> Drawing:
+    match touch.name, touch.value:
+        case "add", [label, *pixels] if label in labels and len(pixels) == area:
+            if all(isinstance(pixel, Real) and 0 <= float(pixel) <= 1 for pixel in pixels):
+                return label, tuple(pixels)
+    raise InputError(
+        "An example can only be added, as one of the letters being learnt and then "
+        f"{area} pixels from 0 to 1: draw it again."
+    )
