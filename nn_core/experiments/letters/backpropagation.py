@@ -1,0 +1,47 @@
+"""Evolution's rival: the same letters and fixed hidden layer, learnt by gradient descent."""
+
+import numpy as np
+
+from nn_core import network
+from nn_core.data import Array
+from nn_core.errors import require_memory
+from nn_core.experiment import State
+from nn_core.experiments.letters.reader import Reader
+from nn_core.optimisers import plain
+
+PACE = 10  # the learning constant times the number of inputs, so that wide nets do not overshoot
+
+
+class Backpropagation(Reader):
+    """One net of tanh neurons. A step is one update, from the examples of one generation."""
+
+    limit = 2000
+
+    def first_state(self) -> State:
+        own_hidden = [self.settings.hidden] if self.settings.hidden_evolves else []
+        outputs = self.targets.shape[1]
+        self.sizes = (self.feature_count, *own_hidden, outputs)
+        count = int(np.add(self.sizes[:-1], 1) @ self.sizes[1:])
+        self.work = 2 * outputs * self.batch  # once forward and once back
+        each = 24 * count + 12 * len(self.watched) * sum(self.sizes)
+        self.stack_size, self.footprint = max(1, 2_000_000 // each), each * len(self.seeds)
+        require_memory(self.footprint, "use fewer letters or hidden units")
+        self.descent = network.Rule(plain(PACE / self.feature_count), cross_entropy=True)
+        return {"weights": self.random_weights("weights", 0, count)}
+
+    def step(self) -> None:
+        shown, targets = self.lesson(self.steps + 1)
+        network.learn(*self._wire(shown), targets.T[None], self.descent)
+
+    def sums(self, shown: Array) -> Array:
+        net, inputs = self._wire(shown)
+        network.forward(net, inputs)
+        return (net.layers[-1].transposed @ net.layers[-1].inputs).mT
+
+    def _wire(self, shown: Array) -> tuple[network.Network, Array]:
+        """The net and its inputs. The bias input stays 0, as the evolved nets have none."""
+        activations = ["tanh"] * (len(self.sizes) - 1)
+        net = network.Network(self.state["weights"], self.sizes, activations, shown.shape[1])
+        inputs = np.zeros((len(shown), self.feature_count + 1, shown.shape[1]), np.float32)
+        inputs[:, :-1] = shown.mT
+        return net, inputs
