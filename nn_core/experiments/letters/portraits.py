@@ -16,5 +16,5 @@ def develop(leanings: Array, templates: Array) -> Array:
     learnt, ideal = leanings - leanings.mean(axis=0), templates - average
     learnt_spread, ideal_spread = float(learnt.std()) + 1e-9, float(ideal.std()) + 1e-9
     fit = max(0.0, float((learnt * ideal).mean()) / (learnt_spread * ideal_spread))  # correlation
-    backdrop = 0.5 + fit * (average - 0.5)
+    backdrop = 0.5 + fit**2 * (average - 0.5)
     return np.clip(backdrop + learnt * (ideal_spread / learnt_spread), 0, 1)

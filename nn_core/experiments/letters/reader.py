@@ -16,7 +16,7 @@ from nn_core.experiments.letters.settings import LettersSettings
 
 MOST_EXAMPLES = 800  # that one step learns from
 MOST_PIXELS = 500_000  # in those examples together
-NOISY_COPIES, FEWEST_NOISY = 5, 130  # of each glyph, and in all
+NOISY_COPIES, FEWEST_NOISY = 7, 180  # of each glyph, and in all
 FOR_LARGER_FILES = {
     "output_code": "one-per-letter",
     "hidden": 0,
