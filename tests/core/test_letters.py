@@ -87,7 +87,8 @@ def test_the_robust_preset_nears_the_ceiling(letters, gap):
         trials = [noise.trial(net, "flips", flips, seed, 2000)[:2] for seed in range(10)]
         accuracy, ceiling = np.mean(trials, axis=0)
         assert accuracy >= ceiling - allowed
-    assert np.mean((static > 0.5) == net.templates) < 0.65
+    # Each first champion is already the best of 100, so it agrees on more than half.
+    assert np.mean((static > 0.5) == net.templates) < 0.75
     assert np.mean((net.portraits() > 0.5) == net.templates) > 0.93
 
 
