@@ -1,5 +1,6 @@
 """A real window on a screen of our own, driven by real keys and clicks."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -87,3 +88,25 @@ class Window:
     def finish(self, seconds=60):
         """Wait for the process to end, and return its exit code and what it printed."""
         return self.process.wait(seconds), self.log.read_text()
+
+    def close(self):
+        """Ask the window to close, as a window manager's button does."""
+        x11 = ctypes.CDLL("libX11.so.6")
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        server = ctypes.c_void_p(x11.XOpenDisplay(self.env["DISPLAY"].encode()))
+        protocols, delete = (
+            x11.XInternAtom(server, n, 0) for n in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW")
+        )
+        message = (ctypes.c_long * 24)(
+            33, 0, 1, 0, int(self.id), protocols, 32, delete
+        )  # ClientMessage
+        x11.XSendEvent(server, ctypes.c_ulong(int(self.id)), 0, ctypes.c_long(0), message)
+        x11.XCloseDisplay(server)
+
+    @contextmanager
+    def layout(self, name):
+        subprocess.run(["setxkbmap", name], env=self.env, check=True)
+        try:
+            yield
+        finally:
+            subprocess.run(["setxkbmap", "us"], env=self.env, check=True)

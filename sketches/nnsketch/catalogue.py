@@ -36,8 +36,8 @@ def sketch_named(name: str) -> Sketch:
         return own_sketches[name][0]
     if name not in BUILT_IN:
         raise InputError(
-            f"There is no sketch {name:.40}: try {', '.join(BUILT_IN)} or, for one of your own, "
-            "add --sketch FILE.py."
+            f"There is no sketch or command {name:.40}: try {', '.join(BUILT_IN)} or --help. "
+            "A run of your own sketch needs --sketch FILE.py."
         )
     return import_module(f"nnsketch.{name}").SKETCH
 
@@ -57,7 +57,7 @@ def add_sketch(path: Path) -> Sketch:
 def prepare(
     sketch: Sketch, chosen: Mapping[str, Any], preset: Preset | None = None
 ) -> tuple[Settings, Data, list[str]]:
-    """Settings, data and notes on what was read. Defaults yield to the preset, and it to `chosen`."""
+    """Settings, data and notes on what was read. `chosen` overrides the preset."""
     values = dict(chosen)
     if preset:
         if preset.sketch != sketch.name:

@@ -134,6 +134,13 @@ class Layers(Number):
         return (*self.value, *(self.value[-1:] or (2,)) * count)[:count]
 
 
+ROWS_OF: dict[Any, tuple[type[Knob], ...]] = {
+    int: (Number,),
+    float: (Number,),
+    tuple[int, ...]: (Neurons, Layers),
+}
+
+
 def number_text(text: str, whole: bool = False) -> str:
     """A typed number, with a comma for thousands if it is whole, and for decimals if not.
 
@@ -165,7 +172,6 @@ def knobs(settings: Settings, only: tuple[str, ...] = ()) -> list[Knob]:
     rows: list[Knob] = []
     for name in only or sorted(names, key=lambda name: order.index(groups[name])):
         if groups[name] is not None and settings.about(name).applies(settings):
-            value = getattr(settings, name)
-            kinds = {int: [Number], float: [Number], tuple: [Neurons, Layers]}.get(type(value))
-            rows += [kind(settings, name) for kind in kinds or [Knob]]
+            kinds = ROWS_OF.get(fields[name].annotation, (Knob,))
+            rows += [kind(settings, name) for kind in kinds]
     return rows

@@ -72,7 +72,8 @@ class LineView(View):
                 theme.ink,
                 2.4,
             )
-        pen.circle(*plane.places(axes, line.next_row), plane.marker_size(axes) + 12, theme.ink, 2)
+        x, y = plane.places(axes, line.next_row)
+        pen.circle(x, y, plane.marker_size(axes) + 12, theme.ink, 2)
         x = truth.right - pen.text("next point", truth.right, truth.cy, theme.muted, "right") - 12
         pen.circle(x, truth.cy, 12, theme.ink, 1.5)
         x -= 18 + pen.text("weights", x - 18, truth.cy, theme.muted, "right")

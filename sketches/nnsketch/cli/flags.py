@@ -95,7 +95,7 @@ def parse(
     shape = dataclasses.make_dataclass(
         "Flags", [(name, _flag(field), None) for name, field in fields.items()]
     )
-    parsed = tyro.cli(
+    parsed: Any = tyro.cli(
         shape,
         args=flags,
         prog=f"nnsketch {usage}",
@@ -137,8 +137,7 @@ def start_from(
 ) -> tuple[Start, Chosen]:
     """Read `[SKETCH|RUN.json|FILE.py] FLAGS`."""
     names, flags = split(arguments)
-    if names[1:]:
-        raise InputError(f"{names[1]:.40} belongs to no flag: see `nnsketch {command} --help`.")
+    flags = names[1:] + flags  # which `parse` refuses
     named = value_of("--preset", flags)
     preset = read_preset(named) if named else None
     asks_help = "perceptron" if {"-h", "--help"} & set(flags) else ""
@@ -165,7 +164,7 @@ def _continued(
 
     run, view, _ = catalogue.open_run(path)
     chosen, typed = parse(usage, flags, options, run.kind.settings_type)
-    if fixed := [n for n in ("preset", *catalogue.READING) if n in typed or getattr(chosen, n, "")]:
+    if fixed := [n for n in ("preset", *catalogue.READING) if n in typed or dict(chosen).get(n)]:
         raise InputError(
             f"A saved run keeps its data and settings: drop --{fixed[0]}, or name a sketch."
         )

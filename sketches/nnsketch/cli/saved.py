@@ -91,7 +91,7 @@ def predict(arguments: list[str]) -> None:
     else:
         inputs, notes = letters.read_grids(path, like, run.settings.font_size)
     note(*notes)
-    whole = np.isfinite(inputs.reshape(len(inputs), -1)).all(axis=1)
+    whole: Any = np.isfinite(inputs.reshape(len(inputs), -1)).all(axis=1)
     with np.errstate(all="ignore"):
         found = iter(run.experiment.predict(inputs[whole]) if whole.any() else [])
     answers = [next(found) if usable else None for usable in whole]

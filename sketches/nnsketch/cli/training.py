@@ -46,9 +46,7 @@ def _one(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str]
         note(f"Saved {save(run, path, start.view)}")
     if run.overflowed and run.step == run.end:
         result["overflowed"] = True
-        note(
-            f"Training overflowed after {experiment.step_name} {run.step:,}: lower the learning constant."
-        )
+        note(run.diagnose().sentence)
     if options.as_json:
         return result, []
 
@@ -64,8 +62,9 @@ def _one(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str]
         and not result["solved"]
         and f"{experiment.limit:,} {unit}s; --steps goes further",
     }
-    heading = f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {run.step:,} {unit}s ({seconds:.2f} s)"
-    return result, [heading, *_aligned(rows), run.diagnose().sentence]
+    heading = f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {run.step:,} {unit}s"
+    status = [] if run.overflowed else [f"The window would say: {run.diagnose().sentence}"]
+    return result, [f"{heading} ({seconds:.2f} s)", *_aligned(rows), *status]
 
 
 def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str]]:

@@ -17,7 +17,7 @@ def draw_confusion(
     theme, (rows, columns) = pen.theme, counts.shape
     box, caption = box.cut_y(-16, gap=2)
     notes = ("rows: wanted, columns: answered", "wanted ↓  answered →")
-    pen.text(notes[pen.width(notes[0]) > box.w], caption.cx, caption.cy, theme.muted, "centre")
+    pen.text(pen.fitting(notes, box.w), caption.cx, caption.cy, theme.muted, "centre")
     named = (box.h - 18) / rows >= theme.small
     left = min(box.w / 3, max(map(pen.width, wanted)) + 8) if named else 0
     grid = box.trim(left=left, top=18) if named else box.fit(columns / rows)

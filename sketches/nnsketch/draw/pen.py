@@ -38,8 +38,13 @@ class Spot:
     remove: PointAction | None = None  # right button, or Delete
     scroll: Callable[[int], Any] | None = None
     tip: Callable[[float, float], str] | None = None
-    stops: Callable[[], Sequence[Any]] | None = None  # where arrow keys land; its centre if None
+    stops: Callable[[], Any] | None = None  # where arrow keys land; its centre if None
     key: str = ""  # a key that clicks it
+
+
+def saying(words: str) -> Callable[[float, float], str]:
+    """A tip that is the same all over its spot."""
+    return lambda x, y: words
 
 
 class Pen:
@@ -117,6 +122,11 @@ class Pen:
 
     def width(self, words: str, size: int = 0) -> float:
         return self.canvas.text_width(words, size or self.theme.small)
+
+    def fitting(self, wordings: Sequence[str], room: float) -> str:
+        """The first wording that fits, or the last one cut short."""
+        fits = (words for words in wordings if self.width(words) <= room)
+        return self.shorten(next(fits, wordings[-1]), room)
 
     def shorten(self, words: str, room: float, size: int = 0) -> str:
         while (width := self.width(words, size)) > room and len(words) > 1:

@@ -28,6 +28,7 @@ def check(opened: Opened, seek: Callable[[Run[Any], int], None] = Run.seek) -> t
         if step == run.step:
             pairs.append(("weights", run.state, replay.snapshot()))
             pairs.append(("result", opened.result, replay.result()))
+    pairs.append(("first solved step", {"at": run.solved_at}, {"at": replay.solved_at}))
     replayed = dict(zip(replay.history.steps, replay.history.items, strict=True))
     for step, measures in zip(run.history.steps, run.history.items, strict=True):
         pairs.append(("history", measures, replayed.get(step, measures)))

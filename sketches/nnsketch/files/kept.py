@@ -1,4 +1,4 @@
-"""The window's runs, kept in the user's state folder so that `nnsketch open` can bring them back."""
+"""The window's runs, kept in the user's state folder for `nnsketch open` to bring back."""
 
 import os
 import time

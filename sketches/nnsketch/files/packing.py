@@ -5,7 +5,7 @@ import dataclasses
 import zlib
 from functools import lru_cache
 from math import prod
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -54,7 +54,7 @@ def unpack_data(value: dict[str, Any] | None) -> Data:
     fields: dict[str, Any] = {
         field.name: unpack(value[field.name])
         if isinstance(value[field.name], dict)
-        else TypeAdapter(field.type).validate_python(value[field.name])
+        else TypeAdapter(get_type_hints(kind)[field.name]).validate_python(value[field.name])
         for field in dataclasses.fields(kind)
     }
     data: Table | Glyphs = kind(**fields)

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
+from nn_core.data import Array
 from nn_core.errors import InputError
 from nn_core.experiment import Edit, Experiment, State
 from nn_core.records import Records
@@ -77,7 +78,8 @@ class Opened(NamedTuple):
 def this_machine() -> str:
     """What decides how sums round: the processor, NumPy, and a digest of some real sums."""
     numbers = np.sin(np.arange(33 * 40)).reshape(33, 40)
-    sums = [np.tanh(a @ a.T) + np.exp(a @ a[0]) for a in (numbers / 9, np.float32(numbers / 9))]
+    kinds: list[Array] = [numbers / 9, (numbers / 9).astype(np.float32)]
+    sums = [np.tanh(kind @ kind.T) + np.exp(kind @ kind[0]) for kind in kinds]
     digest = zlib.crc32(b"".join(array.tobytes() for array in sums))
     return f"{platform.system()} {platform.machine()}, NumPy {np.__version__}, sums {digest:08x}"
 

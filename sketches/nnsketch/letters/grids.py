@@ -9,6 +9,8 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import blend
 
+MOST_SHOWN = 96  # letters
+
 
 def spelt(label: str) -> str:
     return "space" if label == " " else label

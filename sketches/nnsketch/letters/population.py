@@ -35,7 +35,8 @@ class Block:
         return min(self.count - 1, max(0, row * self.columns + column))
 
     def square(self, rank: int) -> Box:
-        return Box(*(self.corners[rank] + self.box[:2]), self.cell - 1, self.cell - 1)
+        x, y = self.corners[rank] + self.box[:2]
+        return Box(x, y, self.cell - 1, self.cell - 1)
 
     def paint(self, pen: Pen, corners: Array, strengths: Array) -> None:
         """Squares at any corners, later ones on top. A strength below zero hides one."""

@@ -53,7 +53,7 @@ class RaceView(CrowdView):
             and self.step >= 20
             and joint < per_bit - 0.2
         ):
-            words += " Counting wrong bits leaves joint selection on plateaus: try the squared error measure."
+            words += " Counting wrong bits leaves joint selection on plateaus: try squared error."
         return Diagnosis("solved" if self.finished() else "learning", words)
 
     def draw(self, pen: Pen, box: Box) -> None:

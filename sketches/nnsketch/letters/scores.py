@@ -1,19 +1,19 @@
 """How well the net reads spoilt letters, measured a little on every frame."""
 
-from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from nn_core.data import Array
 from nn_core.experiments.letters.noise import trial
 from nnsketch.player import Player
 
 TRIALS, SAMPLES = 16, 400
+USUAL_NOISE = 3  # what is measured while the test noise is off
 
 
-@dataclass
-class Score:
-    moment: Any  # the run and step whose net was tried
+class Score(NamedTuple):
+    amount: int
+    step: int  # of the net that was tried
     trials: int
     accuracy: float
     ceiling: float
@@ -23,42 +23,53 @@ class Score:
 class Scores:
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.by_amount: dict[int, Score] = {}  # the least fresh first
-        self._run: Any = None
+        self._known: tuple[Any, dict[int, Score]] = (None, {})
+
+    @property
+    def by_amount(self) -> dict[int, Score]:
+        """This run's scores, the least fresh first."""
+        if self._known[0] is not self.player.run:
+            self._known = self.player.run, {}
+        return self._known[1]
+
+    @property
+    def amount(self) -> int:
+        return self.player.run.settings.test_noise or USUAL_NOISE
+
+    @property
+    def current(self) -> Score | None:
+        return self.by_amount.get(self.amount)
 
     def work(self, amounts: list[int], deadline: float) -> bool:
-        """Add a trial for these amounts of noise in turn. True if there was any to add."""
-        run, worked = self.player.run, False
-        if run is not self._run:
-            self._run, self.by_amount = run, {}
-        while wanted := [amount for amount in self._order(amounts) if not self._is_full(amount)]:
+        """Add trials for these amounts of noise, in turn. True if there was any to add."""
+        worked = False
+        while amounts and (wanted := self._wanted(amounts)):
             self._try(wanted[0])
             worked = True
-            if perf_counter() > deadline - 0.003:
+            # While it trains, more samples would be out of date by the next frame.
+            if perf_counter() > deadline - 0.003 or (
+                self.player.speed >= 0.1 and self.player.playing
+            ):
                 break
         return worked
 
-    def _order(self, amounts: list[int]) -> list[int]:
-        new = [amount for amount in amounts if amount not in self.by_amount]
-        return new + [amount for amount in self.by_amount if amount in amounts]
-
-    def _is_full(self, amount: int) -> bool:
-        score = self.by_amount.get(amount)
-        return bool(score and score.moment == self.player.run.step and score.trials >= TRIALS)
+    def _wanted(self, amounts: list[int]) -> list[int]:
+        known, now = self.by_amount, (self.player.run.step, TRIALS)
+        stale = [
+            a for a, score in known.items() if a in amounts and (score.step, score.trials) != now
+        ]
+        return [amount for amount in amounts if amount not in known] + stale
 
     def _try(self, amount: int) -> None:
         run, old = self.player.run, self.by_amount.pop(amount, None)
-        count = old.trials if old and old.moment == run.step else 0
-        new = Score(
-            run.step,
-            count + 1,
-            *trial(run.experiment, run.settings.noise_kind, amount, count, SAMPLES),
-        )
+        count = old.trials if old and old.step == run.step else 0
+        result = trial(run.experiment, run.settings.noise_kind, amount, count, SAMPLES)
+        accuracy, ceiling, confusion = result
         if old and count:
-            new.accuracy = (count * old.accuracy + new.accuracy) / new.trials
-            new.ceiling = (count * old.ceiling + new.ceiling) / new.trials
-            new.confusion = new.confusion + old.confusion
-        self.by_amount[amount] = new
+            accuracy = (count * old.accuracy + accuracy) / (count + 1)
+            ceiling = (count * old.ceiling + ceiling) / (count + 1)
+            confusion = confusion + old.confusion
+        self.by_amount[amount] = Score(amount, run.step, count + 1, accuracy, ceiling, confusion)
 
 
 def noise_words(kind: str, amount: int) -> str:

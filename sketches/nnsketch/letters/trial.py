@@ -12,21 +12,18 @@ from nnsketch.draw.chart import Curve, chart, percent
 from nnsketch.draw.confusion import draw_confusion
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import signed
-from nnsketch.draw.pen import Pen
+from nnsketch.draw.pen import Action, Pen
 from nnsketch.letters.grids import (
     cell_at,
     cell_middles,
     draw_cells,
     ink,
-    reading_words,
     spells,
     spelt,
 )
 from nnsketch.letters.scores import Scores, noise_words
 from nnsketch.player import Player
 from nnsketch.sketch import View
-
-USUAL_NOISE = 3  # for the confusion matrix, while the test noise is off
 
 
 class TestView(View):
@@ -44,10 +41,6 @@ class TestView(View):
             self.copy_letter(0)
         return self._drawing
 
-    @property
-    def amount(self) -> int:
-        return self.run.settings.test_noise or USUAL_NOISE
-
     def copy_letter(self, index: int) -> None:
         letters = self.run.experiment
         self.copied = index % len(letters.labels)
@@ -56,8 +49,9 @@ class TestView(View):
         ].copy()
 
     def work(self, deadline: float) -> bool:
-        amounts = [self.amount, *range(max(10, self.amount) + 1)]
-        return self.player.shared(Scores).work(list(dict.fromkeys(amounts)), deadline)
+        scores = self.player.shared(Scores)
+        amounts = dict.fromkeys([scores.amount, *range(max(10, scores.amount) + 1)])
+        return scores.work(list(amounts), deadline)
 
     def draw(self, pen: Pen, box: Box) -> None:
         upper, lower = box.cut_y(0.5 * box.h)
@@ -68,10 +62,10 @@ class TestView(View):
         self.draw_pad(pen, pad, shown[0])
         self.draw_outputs(pen, outputs, shown)
         self.draw_curve(pen, curve)
-        letters, score = self.run.experiment, self.player.shared(Scores).by_amount.get(self.amount)
-        noise = noise_words(settings.noise_kind, self.amount)
+        letters, scores = self.run.experiment, self.player.shared(Scores)
+        noise = noise_words(settings.noise_kind, scores.amount)
         inside = pen.card(confusion, "Confusion", f"with {noise}", noise)
-        if score and len(score.confusion) == len(letters.labels):
+        if score := scores.current:
             names = [spelt(label) for label in letters.labels]
             counts = score.confusion if settings.spells_bits else score.confusion[:, :-1]
             draw_confusion(pen, inside, counts, names, [*names, "none"][: counts.shape[1]])
@@ -88,7 +82,7 @@ class TestView(View):
             drawing[cell_at(grid, drawing.shape, x, y)] = self.brush
 
         pen.spot(grid, click=press, drag=paint, stops=lambda: cell_middles(grid, drawing.shape))
-        buttons = (
+        buttons: tuple[tuple[str, Action, str], ...] = (
             ("next letter", lambda: self.copy_letter(self.copied + 1), "l"),
             ("wipe", partial(drawing.fill, 0), "w"),
             ("add to training", self.ask_label, "a"),
@@ -96,15 +90,15 @@ class TestView(View):
         for row, (words, action, key) in enumerate(buttons):
             pen.button(words, side.x, side.y + 13 + 28 * row, action, key)
         if self.run.settings.test_noise:
-            small, words = side.trim(top=90).cut_x(min(70, side.h - 90), gap=8)
+            small, note = side.trim(top=90).cut_x(min(70, side.h - 90), gap=8)
             draw_cells(pen, ink(pen, shown), small)
-            pen.paragraph("as read, with noise", words.trim(top=words.h / 2 - 19), pen.theme.muted)
+            pen.paragraph("as read, with noise", note.trim(top=note.h / 2 - 19), pen.theme.muted)
 
     def ask_label(self) -> Dialog:
         def add(label: str) -> str:
             edit = Edit(0, "data", "add", (label, *self.drawing.ravel().tolist()))
             self.player.edit(edit, "adding the drawing")
-            return f"Added as an example of {spelt(label)}. Training goes on with it; D saves the letters."
+            return f"Added as an example of {spelt(label)}. D saves the letters."
 
         labels = self.run.experiment.labels
         options = [Option(spelt(label), label) for label in labels]
@@ -153,7 +147,7 @@ class TestView(View):
 
         def tip(x: float, y: float) -> str:
             column = cell_at(plot, (1, len(sums)), x, y)[1]
-            return f"{names[column]}: {signed(float(sums[column]), 3)}\nreads {reading_words(letters, index, sums)}"
+            return f"{names[column]}: {signed(float(sums[column]), 3)}"
 
         pen.spot(plot, tip=tip, stops=lambda: cell_middles(plot, (1, len(sums))))
 
@@ -164,8 +158,8 @@ class TestView(View):
             self.run.settings.noise_kind,
         )
         notes = []
-        if score := scores.get(self.amount):
-            both = f"{percent(score.accuracy)} at {self.amount}, nearest {percent(score.ceiling)}"
+        if score := self.player.shared(Scores).current:
+            both = f"{percent(score.accuracy)} at {score.amount}, nearest {percent(score.ceiling)}"
             notes = [f"{both}, on {score.confusion.sum():,} fresh samples", both]
         inside = pen.card(box, "Read rightly", *notes)
         amounts = np.array(sorted(scores))

@@ -118,7 +118,8 @@ def _draw_help(pen: Pen, box: Box, studio: Studio, controls: Controls) -> None:
             x = cap.right + 4
         pen.text(row.meaning, cell.x + 128, cell.cy, size=theme.body)
     pen.paragraph(
-        "A view's own keys are on its buttons. Click a weight to type it. On a map, click to add a "
-        "point, click a point to relabel it, and right-click to remove it. Drag the timeline to rewind.",
+        "A view's own keys are on its buttons. Click a weight to type it. On a map, click to add "
+        "a point, click a point to relabel it, and right-click to remove it. Drag the timeline to "
+        "rewind.",
         note, theme.muted,
     )  # fmt: skip

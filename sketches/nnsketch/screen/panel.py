@@ -45,11 +45,11 @@ def _draw_lesson(pen: Pen, box: Box, preset: Preset) -> Box:
 
 
 def _draw_constants(pen: Pen, box: Box, studio: Studio) -> None:
-    """Where not all fit, only the top group and that of the picked constant are open."""
+    """Where there are many, only the top group and that of the picked constant are open."""
     theme, picked = pen.theme, studio.knob
     inside = pen.card(box, "Constants", "↑↓ pick  ←→ change", "↑↓ ←→").trim(bottom=-6)
     pen.spot(box, scroll=studio.pick)
-    few = sum(map(_height, studio.knobs)) < inside.h - 50
+    few = len(studio.knobs) <= 10 and sum(map(_height, studio.knobs)) < inside.h
     rows: list[tuple[float, Knob, bool]] = []  # height, constant, and whether it is a heading
     for index, knob in enumerate(studio.knobs):
         group = None if few or knob.about.group == "Start" else knob.about.group
@@ -99,11 +99,13 @@ def _pick(studio: Studio, knob: Knob, *_: float) -> None:
 def _draw_heading(pen: Pen, row: Box, knob: Knob, studio: Studio) -> None:
     theme, x, y = pen.theme, row.right - 5, row.cy + 1
     pen.rect(Box(row.x, row.y + 1, row.w, 1), theme.rule)
-    pen.text(knob.about.group or "", row.x, y, theme.muted)
+    used = pen.text(knob.about.group or "", row.x, y, theme.muted)
     if knob.about.group == studio.knob.about.group:
         pen.path([(x - 4, y - 2), (x, y + 2), (x + 4, y - 2)], theme.muted, 1.5)
     else:
         pen.path([(x - 2, y - 4), (x + 2, y), (x - 2, y + 4)], theme.muted, 1.5)
+        if knob.choices:  # a glimpse of what is inside
+            pen.text(knob.text, x - 12, y, theme.muted, "right", room=row.w - used - 30)
     pen.spot(row, click=partial(_pick, studio, knob))
 
 

@@ -162,14 +162,17 @@ class Canvas:
 
     def facets(self, corners: Array, colours: Array) -> None:
         """Pillow fills small polygons several times faster than calls into Java can."""
-        low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
-        scale = min(self.scale, 1.5)
-        picture = Picture.new("I", tuple(((high - low) * scale + 2).astype(int).tolist()))
+        scale, low = min(self.scale, 1.5), corners.min(axis=(0, 1)).round()
+        # Sizes come in steps, so that Java's image for one can be used again.
+        width, height = (
+            ((corners.max(axis=(0, 1)) - low) * scale // 64 * 64 + 64).astype(int).tolist()
+        )
+        picture = Picture.new("I", (width, height))
         fill = ImageDraw.Draw(picture).polygon
         outlines = ((corners - low) * scale).reshape(len(corners), -1).tolist()
         for outline, colour in zip(outlines, colours.view(np.int32).tolist(), strict=True):
             fill(outline, colour)
-        box = Box(*low, picture.width / scale, picture.height / scale)
+        box = Box(low[0], low[1], width / scale, height / scale)
         self.image(np.asarray(picture).view(np.uint32), box)
 
     def layer(self, name: Hashable, box: Box, draw: Callable[[], None], stale: bool) -> None:

@@ -90,7 +90,7 @@ def start(window: bool) -> Any:
             py5_tools.jvm._start_jvm()  # py5 is pinned, and a test holds this private name
         except Exception as error:
             raise MachineError(
-                f"Java would not start ({error}): reinstall nnsketch, under a path of plain letters."
+                f"Java would not start ({error}): reinstall nnsketch under a plainer path."
             ) from None
     import py5
 

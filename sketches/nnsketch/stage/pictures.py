@@ -8,6 +8,7 @@ from typing import IO, Any
 import numpy as np
 from PIL import GifImagePlugin, Image
 
+from nnsketch.controls import Controls
 from nnsketch.draw.pen import Pen
 from nnsketch.files.writing import Writer
 from nnsketch.screen import draw_screen, zoom_for
@@ -28,14 +29,14 @@ class Camera:
         self.pen = Pen(canvas.Canvas(), studio.theme)
         self._graphics = canvas.new_graphics(*size)
 
-    def _draw(self, pen: Any, graphics: Any) -> None:
+    def _draw(self, pen: Any, graphics: Any, controls: Controls | None = None) -> None:
         zoom = zoom_for(*self.size, self.studio.theme)
         graphics.begin_draw()
         pen.canvas.begin(graphics, zoom)
-        draw_screen(pen, self.size[0] / zoom, self.size[1] / zoom, self.studio)
+        draw_screen(pen, self.size[0] / zoom, self.size[1] / zoom, self.studio, controls)
 
-    def picture(self) -> Image.Image:
-        self._draw(self.pen, self._graphics)
+    def picture(self, controls: Controls | None = None) -> Image.Image:
+        self._draw(self.pen, self._graphics, controls)
         self._graphics.end_draw()
         pixels = self._canvases.pixels_of(self._graphics).getRaster().getDataBuffer().getData()
         return Image.frombytes("RGB", self.size, np.asarray(pixels, "<i4").tobytes(), "raw", "BGRX")
@@ -66,7 +67,7 @@ class Camera:
     def gif(self, moments: Iterable[object]) -> Writer:
         """A frame each time `moments` yields. Only the last frame is held in memory."""
 
-        def changes() -> Iterator[tuple[Image.Image, tuple[int, int]]]:
+        def changes() -> Iterator[Image.Image]:
             before = None
             for _ in moments:
                 picture = self.picture()
@@ -77,20 +78,18 @@ class Camera:
                     if before is None
                     else (pixels == before).all(2)
                 )
-                frame = picture.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+                frame = picture.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
                 frame.paste(255, mask=Image.fromarray(same))
                 before = pixels
-                yield frame, (0, 0)
+                yield frame
 
         def write(file: IO[bytes]) -> None:
-            options = {"transparency": 255, "disposal": 1, "include_color_table": True}
-            for number, (frame, corner) in enumerate(changes()):
+            options: Any = {"transparency": 255, "disposal": 1, "include_color_table": True}
+            for number, frame in enumerate(changes()):
                 frame.putpalette([*(frame.getpalette() or []), *[0] * 768][:768])
                 if number == 0:
                     file.writelines(GifImagePlugin.getheader(frame.copy(), info={"loop": 0})[0])
-                file.writelines(
-                    GifImagePlugin.getdata(frame, corner, duration=GIF_FRAME_MS, **options)
-                )
+                file.writelines(GifImagePlugin.getdata(frame, duration=GIF_FRAME_MS, **options))
             still = frame.crop((0, 0, 1, 1))
             still.paste(255, (0, 0, 1, 1))
             file.writelines(GifImagePlugin.getdata(still, duration=GIF_LAST_FRAME_MS, **options))

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 from nnsketch.controls import Controls
 from nnsketch.draw.pen import Pen
+from nnsketch.errors import MachineError
 from nnsketch.files.writing import write_text
 from nnsketch.screen import draw_screen, zoom_for
 from nnsketch.stage import java
@@ -23,8 +24,8 @@ from nnsketch.studio import Studio
 FRAME_SECONDS = 1 / 60
 IDLE_SECONDS = 0.25  # how often a window with nothing to do looks up
 NAMED_KEYS = {
-    8: "Backspace", 9: "Tab", 10: "Enter", 27: "Esc", 33: "PgUp", 34: "PgDn", 37: "Left", 38: "Up", 39: "Right",
-    40: "Down", 127: "Delete",
+    8: "Backspace", 9: "Tab", 10: "Enter", 27: "Esc", 33: "PgUp", 34: "PgDn",
+    37: "Left", 38: "Up", 39: "Right", 40: "Down", 127: "Delete",
 }  # fmt: skip
 
 
@@ -35,7 +36,7 @@ def open_window(
     stats: Path | None,
     finish: Callable[[BaseException | None], int],
 ) -> NoReturn:
-    """Show the studio until it closes. Then call `finish` with any failure, and exit with its code."""
+    """Show the studio until it closes. Then exit with the code that `finish` returns."""
     py5 = java.start(window=True)
     from jpype import JClass
 
@@ -209,4 +210,4 @@ def open_window(
         signal.signal(number, interrupt)
     window = Window()
     window.run_sketch(block=True)
-    leave(java.MachineError("The window could not open: `nnsketch doctor` says what is missing."))
+    leave(MachineError("The window could not open: `nnsketch doctor` says what is missing."))

@@ -1,12 +1,14 @@
 """Up to 1,000 starts at once: how many get there, and what stops the others."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from nn_core.data import Array
 from nn_core.experiment import Diagnosis
 from nn_core.starts import Starts, interval
 from nnsketch.draw.chart import Curve, chart, percent
@@ -41,11 +43,11 @@ class ManyStarts(CrowdView):
         crowd = Starts(run.kind, count, run.settings, run.data, solo.touches)
         self.horizon, self.only = min(HORIZON, solo.limit), ""
         self.causes = ["learning"] * count
-        self.shown, self.maps = (
-            np.zeros(0, int),
-            np.zeros(0),
-        )  # the wall's starts, and their answers
-        self._survey, self._surveyed, self._next_survey = iter(()), None, 0.0
+        self.shown: Array = np.zeros(0, int)  # the wall's starts,
+        self.maps: Array = np.zeros(0)  # and their answers
+        self._survey: Iterator[None] = iter(())
+        self._surveyed: Any = None
+        self._next_survey = 0.0
         return [crowd]
 
     @property
@@ -68,7 +70,7 @@ class ManyStarts(CrowdView):
             return self.work(deadline) if deadline == np.inf else True
         return False
 
-    def _survey_starts(self, plane: Plane) -> Any:
+    def _survey_starts(self, plane: Plane) -> Iterator[None]:
         crowd = self.crowd
         if perf_counter() > self._next_survey or not self.player.playing:
             causes = []
@@ -99,8 +101,8 @@ class ManyStarts(CrowdView):
             words += f" The commonest trouble is “{cause}” ({count:,})."
         if not self.finished():
             return Diagnosis("learning", f"{words} Click a map to open that run.")
-        mood = "solved" if solved == crowd.count else "trouble"
-        return Diagnosis(mood, f"{words} Press K to pin this result, then change a constant.")
+        words += " Press K to pin this result, then change a constant."
+        return Diagnosis("solved" if solved == crowd.count else "trouble", words)
 
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(min(box.h - 24, box.w - 330))

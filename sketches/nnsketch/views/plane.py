@@ -15,7 +15,8 @@ from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import answer_colours, enlarged, marker
 from nnsketch.draw.numbers import plain, short, ticks
-from nnsketch.draw.pen import Pen
+from nnsketch.draw.pen import Pen, saying
+from nnsketch.draw.theme import Theme
 from nnsketch.knobs import typed_number
 from nnsketch.player import Player
 
@@ -57,7 +58,8 @@ class Plane:
 
     def grid(self, side: int) -> Array:
         """side x side rows of inputs that cover the plane, from its top left."""
-        across, up = (np.linspace(*self.points.bounds[index], side) for index in self.shown)
+        low, high = self.points.bounds[self.shown].T
+        across, up = np.linspace(low, high, side).T
         return self.rows(np.tile(across, side), np.repeat(up[::-1], side))
 
     def side(self, most: int, starts: int = 1) -> int:
@@ -80,16 +82,16 @@ class Plane:
         table, (across, up) = self.points.table, self.shown
         xs, ys = (tuple(self.points.bounds[index].tolist()) for index in (across, up))
         most = 2 if table.name in datasets.GATES else box.h / 70
-        left = max(pen.width(short(tick)) for tick in ticks(*ys, most)) + 8
+        left = max(pen.width(short(tick)) for tick in ticks(ys[0], ys[1], most)) + 8
         square = box.trim(left, 22, 2, 44).fit()
         axes = Axes(Box(*map(round, square)), xs, ys)
         plot = axes.box
 
         def draw() -> None:
-            for tick in ticks(*ys, most):
+            for tick in ticks(ys[0], ys[1], most):
                 y = axes.place(0, tick)[1]
                 pen.text(short(tick), plot.x - 6, min(y, plot.bottom - 5), pen.theme.muted, "right")
-            for tick in ticks(*xs, most):
+            for tick in ticks(xs[0], xs[1], most):
                 x = min(axes.place(tick, 0)[0], box.right - pen.width(short(tick)) / 2)
                 pen.text(short(tick), x, plot.bottom + 12, pen.theme.muted, "centre")
             start = min(plot.x - left, box.cx - 130) if box.w > 260 else box.x
@@ -144,27 +146,26 @@ class Plane:
         count = min(len(self.points.ids), MOST_MARKERS)
         return float(np.clip(0.36 * axes.box.w / count**0.5, 5, min(22, axes.box.w / 13)))
 
+    def looks(self, theme: Theme, rows: Array | slice) -> tuple[Array, Array]:
+        """The kind of marker and the colour of each of these rows."""
+        classes, targets = self.points.table.classes, self.points.table.targets[rows]
+        if classes:
+            return targets, np.array([theme.class_colour(i) for i in range(len(classes))])[targets]
+        return np.ones(len(targets), int), theme.shade(2 * self.levels(targets) - 1)
+
     def _stamp(self, pen: Pen, axes: Axes) -> None:
         points, theme, size = self.points, pen.theme, self.marker_size(axes)
-        targets, count = points.table.targets, len(points.ids)
-        if points.table.classes:
-            colours = np.array([theme.class_colour(i) for i in range(len(points.table.classes))])[
-                targets
-            ]
-        else:
-            colours, targets = theme.shade(2 * self.levels(targets) - 1), np.ones(count, int)
-        if count > MOST_MARKERS:
+        if len(points.ids) > MOST_MARKERS:
             side = int(axes.box.w)
             specks = np.zeros((side, side), np.uint32)
             x, y = (self.places(axes, slice(None)) - axes.box[:2]).astype(int).clip(0, side - 1).T
-            specks[y, x] = colours
+            specks[y, x] = self.looks(theme, slice(None))[1]
             pen.image(specks, axes.box)
-        rows = self.marked
-        for row, (x, y) in zip(rows, self.places(axes, rows), strict=True):
-            tested = row >= points.trained
-            edge = theme.ink if tested else theme.card if points.table.classes else theme.faint
-            marker(pen, x, y, size * 1.15 + 1.2, targets[row], edge)
-            marker(pen, x, y, size, targets[row], int(colours[row]))
+        rows, edge = self.marked, theme.card if points.table.classes else theme.faint
+        looks = zip(rows, self.places(axes, rows), *self.looks(theme, rows), strict=True)
+        for row, (x, y), kind, colour in looks:
+            marker(pen, x, y, size * 1.15 + 1.2, kind, theme.ink if row >= points.trained else edge)
+            marker(pen, x, y, size, kind, int(colour))
 
     def _name_axis(self, pen: Pen, axis: int, box: Box) -> float:
         features = self.points.table.features
@@ -199,11 +200,13 @@ class Plane:
                 pen.rect(chip, theme.picked, 6)
             marker(pen, x + 10, box.cy, 10, index)
             pen.text(name, x + 20, box.cy)
-            tip = f"{table.classes[index]}: click here, or press L, to pick the class that a click adds."
+            tip = (
+                f"{table.classes[index]}. The lit class is the one that a click adds; L changes it."
+            )
             pen.spot(
                 chip,
                 click=partial(self._take_brush, index + (index == brush)),
-                tip=partial(_say, tip),
+                tip=saying(tip),
             )
             x = chip.right
         pen.spot(Box(box.x + 9, box.cy, 0, 0), click=partial(self._take_brush, brush + 1), key="l")
@@ -252,7 +255,3 @@ class Plane:
             wanted = table.classes[target] if table.classes else plain(target)
             lines.append(f"wanted: {wanted}" + " (a test point)" * (row >= self.points.trained))
         return "\n".join(lines)
-
-
-def _say(words: str, x: float, y: float) -> str:
-    return words

@@ -1,6 +1,6 @@
 """The net as a diagram: each neuron a map of its own output, each weight a line or a cell."""
 
-from functools import partial
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +10,7 @@ from nn_core.data import Array
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import enlarged, mosaic
 from nnsketch.draw.numbers import plain, signed
-from nnsketch.draw.pen import Pen
+from nnsketch.draw.pen import Pen, saying
 from nnsketch.player import Player
 from nnsketch.views.plane import Plane
 from nnsketch.views.weights import ask_weight
@@ -21,7 +21,7 @@ MOST_LABELS = 8  # in one layer
 
 
 def neuron_names(net: Any) -> list[list[str]]:
-    """h1, h2... are counted through the layers, as the status sentence counts them."""
+    """h2 is the second hidden neuron; with several layers, h3.2 is the second of layer 3."""
     names, hidden = [list(net.input_names)], net.sizes[1:-1]
     for layer, size in enumerate(hidden):
         prefix = f"h{layer + 1}." if len(hidden) > 1 else "h"
@@ -40,6 +40,26 @@ def curves(starts: Array, ends: Array, points: int) -> Array:
     along = np.linspace(0, 1, points)
     eased = np.c_[along, along * along * (3 - 2 * along)]
     return starts[:, None, None] + (ends[None, :, None] - starts[:, None, None]) * eased
+
+
+@lru_cache(maxsize=8)
+def label_places(points: tuple[float, ...], shape: tuple[int, ...], width: float) -> Array:
+    """For each curve, the place nearest its middle that covers no label and few other curves."""
+    paths, chosen = np.reshape(points, shape), np.full((*shape[:2], 2), -1e9)
+    order = np.array([8, 9, 10, 11, 12, 7, 6, 5, 4])
+    for at in sorted(np.ndindex(shape[:2]), key=lambda at: np.ptp(paths[at][:, 1])):
+        places = paths[at][order if shape[1] >= shape[0] else 16 - order]
+        others = np.delete(paths.reshape(-1, 17, 2), at[0] * shape[1] + at[1], 0).reshape(-1, 2)
+        clashes = _near(places, chosen.reshape(-1, 2), (width + 2, 21))
+        outside = np.abs(places[:, 0] - paths[at][8, 0]) > (np.ptp(paths[at][:, 0]) - width) / 2
+        covered = _near(places, others, (width / 2 + 6, 17))
+        chosen[at] = places[np.argmin(100 * (clashes + outside) + covered)]
+    return chosen
+
+
+def _near(places: Array, others: Array, reach: tuple[float, float]) -> Array:
+    """How many of the others are within reach of each place."""
+    return np.sum(np.all(np.abs(places[:, None] - others) < reach, axis=2), axis=1)
 
 
 class Diagram:
@@ -109,24 +129,12 @@ class Diagram:
             row, column = divmod(int(place), len(ends))
             pen.path(paths[row, column], int(colours[row, column]), widths[row, column])
 
-        # A weight is labelled, and picked, at a place along its line that no other shares.
-        rows, columns = np.indices(weights.shape)
-        along = 0.5 + 0 * rows
-        if min(weights.shape) > 1:
-            along = (
-                0.27 + 0.46 * rows / (len(starts) - 1)
-                if len(starts) <= len(ends)
-                else 0.27 + 0.46 * columns / (len(ends) - 1)
-            )
-            along = np.where(
-                np.equal(*weights.shape) & (rows == columns) & few,
-                0.5,
-                0.73 if few and len(starts) <= len(ends) else along,
-            )
-        eased = np.stack([along, along * along * (3 - 2 * along) if few else along], -1)
-        anchors = starts[:, None] + (ends[None] - starts[:, None]) * eased
-        if few and self.captions and self.gap > 74:
-            self._label(layer, weights, curves(starts, ends, 17), anchors)
+        # A weight is picked at a place along its line that no other shares.
+        spread = np.indices(weights.shape)[int(len(starts) > len(ends))]
+        along = (0.27 + 0.46 * spread / max(1, spread.max()))[..., None]
+        anchors = paths[:, :, 0] + along * (paths[:, :, -1] - paths[:, :, 0])
+        if few:
+            anchors = self._label(weights, paths, shown=self.captions and self.gap > 74)
 
         def nearest(x: float, y: float) -> tuple[int, int, int]:
             distances = np.hypot(*(anchors - (x, y)).T).T
@@ -141,35 +149,17 @@ class Diagram:
             Box(starts[0, 0], top, self.gap, bottom - top), nearest, lambda: anchors.reshape(-1, 2)
         )
 
-    def _label(self, layer: int, weights: Array, paths: Array, anchors: Array) -> None:
-        """Put each weight's number on its line, at the first place that covers no other."""
-        pen, taken = self.pen, np.zeros((0, 2))
-        width = pen.width("+0.00") + 10
-        fanning_out = weights.shape[1] >= weights.shape[0]
-        for row, column in sorted(
-            np.ndindex(weights.shape), key=lambda at: np.ptp(paths[at][:, 1])
-        ):
-            places = paths[row, column][
-                [8, 9, 10, 11, 12, 7, 6, 5, 4] if fanning_out else [8, 7, 6, 5, 4, 9, 10, 11, 12]
-            ]
-            others = np.delete(
-                paths.reshape(-1, 17, 2), row * weights.shape[1] + column, 0
-            ).reshape(-1, 2)
-            clashes = (np.abs(places[:, None] - taken) < (width + 2, 21)).all(2).any(1)
-            covered = (np.abs(places[:, None] - others) < (width / 2 + 6, 17)).all(2).sum(1)
-            outside = np.abs(places[:, 0] - paths[0, 0, 8, 0]) > (self.gap - width) / 2
-            x, y = anchors[row, column] = places[np.argmin(100 * (clashes | outside) + covered)]
-            taken = np.r_[taken, [(x, y)]]
-            pill = Box.around(x, y, width, 20)
+    def _label(self, weights: Array, paths: Array, shown: bool) -> Array:
+        """Put each weight's number on its line, and return those places."""
+        pen, width = self.pen, self.pen.width("+0.00") + 10
+        places = label_places(tuple(paths.ravel().tolist()), paths.shape, width)
+        for at in np.ndindex(weights.shape) if shown else ():
+            pill, value = Box.around(places[at][0], places[at][1], width, 20), float(weights[at])
             pen.rect(pill, pen.theme.rule, 10)
             pen.rect(pill.inset(1), pen.theme.card, 9)
-            value = float(weights[row, column])
-            pen.text(
-                signed(value, 2 if abs(value) < 9.99 else 1 if abs(value) < 99 else 0),
-                x,
-                y,
-                align="centre",
-            )
+            decimals = 2 if abs(value) < 9.99 else 1 if abs(value) < 99 else 0
+            pen.text(signed(value, decimals), pill.cx, pill.cy, align="centre")
+        return places
 
     def _draw_table(self, layer: int, weights: Array) -> None:
         """A row for each neuron on the right, and a column for each that feeds it."""
@@ -222,7 +212,7 @@ class Diagram:
         elif layer == 0 and self.name_room:
             pen.text(name, box.x - 5, box.cy, pen.theme.muted, "right", room=self.name_room - 4)
         if layer == 0:
-            pen.spot(box, tip=partial(lambda words, x, y: words, f"input {name}"))
+            pen.spot(box, tip=saying(f"input {name}"))
             return
         bias = (layer - 1, self.net.sizes[layer - 1], index)
         if self.captions:

@@ -1,0 +1,21 @@
+"""The benchmarks: `uv run --group peers tests/benchmarks [PART ...]`. They run on Linux."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+PARTS = {
+    "peers": "peers",
+    "views": "frames",
+    "large": "frames",
+    "launch": "frames",
+    "features": "features",
+    "endurance": "features",
+}
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command line sets it, and faster for the peers
+sys.path[0] = str(Path(__file__).parent.parent)
+for part in sys.argv[1:] or PARTS:
+    print(f"\n{part}")
+    getattr(import_module(f"benchmarks.{PARTS[part]}"), part)()

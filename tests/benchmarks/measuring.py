@@ -1,0 +1,73 @@
+"""What the benchmarks share: running a command, sample files, and printing a row."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from desktop import NNSKETCH
+
+SCRATCH = tempfile.TemporaryDirectory()
+FOLDER = Path(SCRATCH.name)
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def measure(command, **variables):
+    """Run a command to its end."""
+    env = os.environ | {"XDG_STATE_HOME": str(FOLDER)} | variables
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), cwd=FOLDER, env=env, stdout=output, stderr=errors
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - began, status
+        output.seek(0)
+        errors.seek(0)
+        assert status == 0, errors.read()
+        return Usage(seconds, usage.ru_maxrss / 1000, output.read())
+
+
+def nnsketch(line, **variables):
+    return measure([*NNSKETCH, *line.split()], **variables)
+
+
+def trained(line):
+    return json.loads(nnsketch(f"train {line} --json").output)
+
+
+def row(work, figures, met=None):
+    verdict = "" if met is None else "met" if met else "MISSED"
+    print(f"{work:58} {figures:66} {verdict}", flush=True)
+
+
+def table_file(rows, suffix=".csv"):
+    """Four inputs and a class that depends on them."""
+    path = FOLDER / f"table-{rows}{suffix}"
+    inputs = np.random.default_rng(rows).normal(size=(rows, 4)).round(4)
+    labels = np.where(inputs[:, 0] * inputs[:, 1] + inputs[:, 2] > 0, "yes", "no")
+    lines = [
+        ["a", "b", "c", "d", "label"],
+        *map(list, zip(*inputs.T.tolist(), labels, strict=True)),
+    ]
+    if suffix == ".csv":
+        path.write_text("\n".join(",".join(map(str, line)) for line in lines))
+    else:
+        import openpyxl
+
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet()
+        for line in lines:
+            sheet.append(line)
+        book.save(path)
+    return path.name

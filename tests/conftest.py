@@ -1,0 +1,48 @@
+import json
+import os
+from typing import NamedTuple
+
+import pytest
+
+import desktop
+from nnsketch import catalogue, cli
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """No test touches the real state folder or the checkout, or leaves a sketch loaded."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setattr("nnsketch.files.kept.folder", lambda: tmp_path / "state/nnsketch/runs")
+    monkeypatch.setattr(catalogue, "own_sketches", {})
+
+
+@pytest.fixture
+def nnsketch(capsys):
+    """Run a command line in this process."""
+
+    def run(line, *more):
+        code = cli.run([*line.split(), *map(str, more)])
+        return Outcome(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def display():
+    if desktop.MISSING:
+        reason = f"real-window tests need {' and '.join(desktop.MISSING)}"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with desktop.screen() as name:
+        yield name

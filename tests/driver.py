@@ -1,0 +1,68 @@
+"""The whole screen with no window: the real controls and drawing, a frame at a time."""
+
+from math import inf
+
+from nn_core import Run
+from nnsketch import catalogue
+from nnsketch.controls import Controls
+from nnsketch.draw.layout import Box
+from nnsketch.files.presets import read_preset
+from nnsketch.player import Player
+from nnsketch.stage.pictures import Camera
+from nnsketch.studio import Studio
+
+
+class Driver:
+    def __init__(self, name, preset=None, size=(1280, 800), theme="light", **settings):
+        sketch, preset = catalogue.sketch_named(name), preset and read_preset(preset)
+        values, data, _ = catalogue.prepare(sketch, settings, preset)
+        self.studio = Studio(Player(sketch, Run(sketch.experiment, values, data), preset), theme)
+        self.studio.camera = lambda: Camera(self.studio, size)
+        self.camera = Camera(self.studio, size)
+        self.pen = self.camera.pen
+        self.controls = Controls(self.studio, self.pen, self.draw)
+
+    @property
+    def player(self):
+        return self.studio.player
+
+    @property
+    def run(self):
+        return self.player.run
+
+    def draw(self):
+        self.pen.theme = self.studio.theme
+        return self.camera.picture(self.controls)
+
+    def frames(self, count=1):
+        for _ in range(count):
+            self.studio.tick(inf)
+        self.controls.stale = True
+
+    def keys(self, *keys):
+        for key in keys:
+            self.controls.press(key.removeprefix("Shift+"), key.startswith("Shift+"))
+            self.controls.release()
+
+    def click(self, x, y):
+        self.controls.click(x, y)
+        self.controls.release()
+
+    def texts(self):
+        """Every string of a frame, with its box and size."""
+        canvas, found = self.pen.canvas, []
+        real = canvas.text
+
+        def record(words, x, y, size, colour):
+            box = Box(x, y - 0.7 * size, canvas.text_width(words, size), 0.85 * size)
+            found.append((words, box, size))
+            real(words, x, y, size, colour)
+
+        canvas.text, canvas.scale = record, 0  # a new scale draws the cached layers afresh
+        self.draw()
+        del canvas.text
+        return [text for text in found if text[0].strip()]
+
+    def click_text(self, words):
+        box = next(box for text, box, _ in reversed(self.texts()) if text == words)
+        self.click(box.cx, box.cy)

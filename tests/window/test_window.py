@@ -1,0 +1,143 @@
+"""The real window, under Xvfb, with real keys."""
+
+import json
+import os
+import random
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from desktop import Window, wait_for
+from nnsketch import load, start
+
+# The full soak is RANDOM_EVENTS=5000.
+EVENTS = int(os.environ.get("RANDOM_EVENTS", 300))
+
+
+@pytest.fixture
+def window(display, tmp_path):
+    return lambda *arguments, **variables: Window(display, tmp_path, *arguments, **variables)
+
+
+def test_keys_change_the_constant_and_training_goes_on_from_the_same_weights(window, nnsketch):
+    with window("xor", "--save", "run.json") as shown:
+        shown.focus().keys("Right", "plus", "plus", pause=0.4)
+        shown.keys("Escape", "Return")
+        shown.type("0.7\n")
+        shown.keys("minus", "space", "comma", "comma", "period", "space", pause=0.4)
+        shown.keys("q")
+        assert shown.finish()[0] == 0
+    run = load("run.json")
+    first, second = run.edits
+    assert (first.value, second.value) == (1, 0.7) and 0 < first.step < second.step < run.step
+    assert nnsketch("check run.json").code == 0
+    run.seek(first.step)
+    assert (run.state["weights"] == start("xor").train(first.step).state["weights"]).all()
+
+
+@pytest.mark.parametrize("density", ["1", "2"])
+def test_frames_speed_and_stats(window, density):
+    with window(
+        "--frames", 40, "--speed", 2, "--stats", "s.json", "--size", 1024, 640, GDK_SCALE=density
+    ) as shown:
+        assert shown.finish() == (0, "")
+    stats = json.loads(Path("s.json").read_text())
+    assert stats["steps"] == 80 and len(stats["frame_ms"]) == len(stats["draw_ms"]) == 39
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "close"])
+def test_it_ends_cleanly_and_open_brings_every_run_back(window, ending):
+    with window("xor") as shown:
+        shown.focus().keys("n", "3", "n", "n", "space")
+        if ending == "close":
+            shown.close()
+        else:
+            shown.process.send_signal(signal.SIGINT)
+        assert shown.finish(20) == (0, "")
+    with window("open", "--save", "run.json") as shown:
+        shown.focus()
+        assert shown.xdotool("getwindowname", shown.id).strip() == "nnsketch: Letters"
+        shown.keys("2", "q")
+        assert shown.finish()[0] == 0
+    assert load("run.json").settings.seed == 2 and load("run.json").step > 0
+
+
+@pytest.mark.parametrize("fault", ["1 / (self.run.step < 9)", "exit(0)"])
+def test_a_fault_while_drawing_ends_it_with_that_files_traceback(window, nnsketch, fault):
+    nnsketch("new my.py")
+    Path("my.py").write_text(Path("my.py").read_text().replace("g = pen.g", f"g = pen.g; {fault}"))
+    with window("run", "my.py") as shown:
+        code, log = shown.finish(30)
+    assert code == 1 and 'my.py", line' in log and "window.py" not in log
+    assert len(list(Path("state").rglob("rolling.*.json"))) == 1
+
+
+def test_a_gif_is_made_while_the_window_goes_on(window):
+    with window("perceptron") as shown:
+        shown.focus().keys("g")
+        film = wait_for(lambda: list(Path().glob("*.gif")))[0]
+        shown.keys("s")
+        later = load(wait_for(lambda: [p for p in Path().glob("*.json") if p.stat().st_size])[0])
+    assert later.step > int(film.stem.split("-")[-1]) + 100
+
+
+def test_a_french_keyboard(window):
+    with window("--save", "run.json") as shown, shown.layout("fr"):
+        shown.focus().keys("2", "n", "Return")
+        shown.type("0,25\n")
+        shown.keys("q")
+        assert shown.finish()[0] == 0
+    assert (load("run.json").settings.seed, load("run.json").settings.learning_constant) == (
+        2,
+        0.25,
+    )
+
+
+def test_random_keys_clicks_and_resizes(window, nnsketch):
+    dice = random.Random(EVENTS)
+    keys = [
+        *"123nrzcktlwaxyphf057",
+        "space",
+        "comma",
+        "period",
+        "plus",
+        "minus",
+        "Prior",
+        "Next",
+        "Z",
+    ]
+    keys += [
+        "Up",
+        "Down",
+        "Down",
+        "Left",
+        "Right",
+        "shift+Right",
+        "Tab",
+        "Return",
+        "Escape",
+        "Delete",
+    ] * 3
+    with window("--save", "run.json") as shown:
+        shown.focus()
+        for _ in range(EVENTS):
+            chance = dice.random()
+            if chance < 0.02:
+                shown.xdotool(
+                    "windowsize", shown.id, dice.randint(500, 1900), dice.randint(400, 1100)
+                )
+            elif chance < 0.3:
+                shown.xdotool("key", "Escape")  # or a click might land on the help's Q
+                shown.click(
+                    dice.randint(0, 1000), dice.randint(0, 620), dice.choice([1, 1, 1, 3, 4, 5])
+                )
+            else:
+                shown.xdotool("key", dice.choice(keys))
+            time.sleep(0.005)
+            assert shown.process.poll() is None, shown.log.read_text()
+        shown.close()
+        code, log = shown.finish()
+    assert code == 0 and log.count("\n") == 1, log
+    assert nnsketch("check run.json").code == 0
