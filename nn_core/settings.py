@@ -78,9 +78,12 @@ class Declared(BaseModel):
         return f"{flag} cannot be {str(problem['input']) or 'empty':.40}: give {wanted}."
 
 
+def seed_constant(default: int) -> Any:
+    meaning = "Picks the starting weights and every later draw."
+    return constant(default, meaning, 0, 999_999_999, step=1, group="Start")
+
+
 class Settings(Declared):
     """The constants of an experiment. Subclass it, and declare each with `constant`."""
 
-    seed: int = constant(
-        1, "Picks the starting weights and every later draw.", 0, 999_999_999, step=1, group="Start"
-    )
+    seed: int = seed_constant(1)

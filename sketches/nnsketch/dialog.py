@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from nn_core.errors import InputError
+
 
 class Option(NamedTuple):
     label: str
@@ -37,14 +39,28 @@ class Dialog:
         return self.answer(self.shown[self.picked].value if self.shown else self.text)
 
 
-def menu(title: str, hint: str, options: list[Option], answer: Callable[[Any], Any]) -> Dialog:
-    """A list that typing narrows down. Text that matches nothing is passed on as it is."""
+def menu(
+    title: str, hint: str, options: list[Option], answer: Callable[[Any], Any], free: bool = False
+) -> Dialog:
+    """A list that typing narrows down. If `free`, text that matches nothing is an answer too."""
 
     def matching(text: str) -> list[Option]:
         words = text.casefold()
         found = [
             option for option in options if words in f"{option.label} {option.value}".casefold()
         ]
-        return sorted(found, key=lambda option: str(option.value).casefold() != words)
+        return (
+            sorted(
+                found, key=lambda option: (option.value != text, option.label.casefold() != words)
+            )
+            if text
+            else options
+        )
 
-    return Dialog(title, hint, answer, matching)
+    def checked(value: Any) -> Any:
+        if not (free or dialog.shown):
+            raise InputError(f"Nothing in the list matches “{dialog.text:.30}”: delete some of it.")
+        return answer(value)
+
+    dialog = Dialog(title, hint, checked, matching)
+    return dialog

@@ -1,5 +1,6 @@
 """The panel's rows: how each kind of constant is shown, nudged, dragged and typed."""
 
+import inspect
 from functools import lru_cache
 from math import floor, inf, log, log10
 from typing import Any, Literal, get_args, get_origin
@@ -167,8 +168,10 @@ def knobs(settings: Settings, only: tuple[str, ...] = ()) -> list[Knob]:
     fields = type(settings).model_fields
     groups = {name: settings.about(name).group for name in fields}
     # An experiment's own constants come before those that it inherits.
-    names = sorted(fields, key=lambda name: name in type(settings).__mro__[1].model_fields)  # type: ignore[attr-defined]
-    order = ["", *(groups[name] for name in names if groups[name] != "Start"), "Start"]
+    own = inspect.get_annotations(type(settings))
+    names = sorted(fields, key=lambda name: name not in own and name != "data")
+    middle = [groups[name] for name in names if groups[name] not in ("Data", "Start")]
+    order = ["", *middle, "Data", "Start"]
     rows: list[Knob] = []
     for name in only or sorted(names, key=lambda name: order.index(groups[name])):
         if groups[name] is not None and settings.about(name).applies(settings):

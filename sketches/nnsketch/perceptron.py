@@ -6,6 +6,7 @@ import numpy as np
 
 from nn_core.data import Array
 from nn_core.experiments.line import Line
+from nn_core.timeline import Run
 from nnsketch.draw.chart import error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import cut, half_planes
@@ -136,4 +137,15 @@ def dashed(pen: Pen, ends: list[Array] | list[tuple[float, float]], colour: int)
         )
 
 
-SKETCH = Sketch("Perceptron", Line, (LineView, ManyStarts), speed=3, reads="table")
+def speed(run: Run[Line]) -> float:
+    """A few points are learnt in a few steps, so those go slowly."""
+    return (
+        3
+        if run.experiment.points.trained > 200
+        else 0.5
+        if run.experiment.points.trained > 20
+        else 0.1
+    )
+
+
+SKETCH = Sketch("Perceptron", Line, (LineView, ManyStarts), speed, reads="table")

@@ -75,7 +75,8 @@ class Player:
 
     @property
     def speed(self) -> float:
-        return self._speeds.get(_pace(self.view), self.view.speed or self.sketch.speed)
+        usual = self.view.speed or self.sketch.speed
+        return self._speeds.get(_pace(self.view)) or (usual(self.run) if callable(usual) else usual)
 
     @speed.setter
     def speed(self, speed: float) -> None:

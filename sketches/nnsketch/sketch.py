@@ -1,5 +1,6 @@
 """A sketch is an experiment, and views that draw its state."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
@@ -67,7 +68,7 @@ class Sketch:
     title: str
     experiment: type[Experiment[Any]]
     views: tuple[type[View], ...]
-    speed: float = 1  # steps a frame, at first
+    speed: float | Callable[[Run[Any]], float] = 1  # steps a frame, until a person changes it
     reads: Literal["table", "letters"] | None = None  # what its --data takes
 
     @property

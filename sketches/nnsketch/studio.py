@@ -152,7 +152,7 @@ class Studio:
         if self.player.preset:
             options.append(Option("Leave the lesson, and show every constant", ""))
         hint = "A course, in order. For a preset of your own, type its file's name."
-        return menu("Presets", hint, options, self.use_preset)
+        return menu("Presets", hint, options, self.use_preset, free=True)
 
     def use_preset(self, name: str) -> Any:
         if not name:
@@ -217,8 +217,6 @@ class Studio:
 
 def ask_classes(classes: tuple[str, ...], answer: Callable[..., Any], first: str = "") -> Dialog:
     def picked(name: str) -> Any:
-        if name not in classes:
-            raise InputError(f"There is no class {name}: pick one from the list.")
         return answer(first, name) if first else ask_classes(classes, answer, name)
 
     hint = f"And {first} against which?" if first else "A perceptron tells two classes apart."

@@ -2,16 +2,14 @@
 
 from typing import Literal
 
-from nn_core.settings import Settings, constant
+from nn_core.settings import Settings, constant, seed_constant
 
 NoiseKind = Literal["flips", "gaussian", "blur", "shift"]
 
 
 # fmt: off
 class LettersSettings(Settings):
-    seed: int = constant(  # most seeds are solved in a generation or two: too fast to watch
-        4, "Picks the starting weights and every later draw.", 0, 999_999_999, step=1, group="Start"
-    )
+    seed: int = seed_constant(4)  # most are solved in a generation or two: too fast to watch
     mutation_size: float = constant(
         0.3, "The standard deviation of the change to each weight of a clone.", 0.001, 10, live=True
     )

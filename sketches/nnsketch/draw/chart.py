@@ -64,25 +64,23 @@ def chart(
     top = 1.0 if shares else 1.05 * max([1e-6, *(np.nanmax(curve.ys) for curve in named)])
     say: Callable[[float], str] = percent if shares else short
     counts = not shares and all(curve.ys[-1] % 1 == 0 for curve in named[-1:]) and top > 1
-    levels = ticks(0, top, (box.h - 44) / 36, whole=counts)
+    below = 40 if len(named) > 1 else 22  # the legend needs a line of its own
+    levels = ticks(0, top, max(2.6, (box.h - below) / 34), whole=counts)
     left = max(pen.width(say(level)) for level in levels) + 8
-    axes = Axes(box.trim(left, 6, 6, 40), (0, x_end), (0, top))
+    axes = Axes(box.trim(left, 6, 6, below), (0, x_end), (0, top))
     plot = axes.box
 
     for level in levels:
         y = round(plot.bottom - level / top * plot.h)
         pen.rect(Box(plot.x, y, plot.w, 1), theme.rule if level else theme.faint)
         pen.text(say(level), plot.x - 7, y, theme.muted, "right")
+    used = pen.text(
+        x_name, box.right, plot.bottom + below - 9 + 2 * (below > 22), theme.muted, "right"
+    )
     for tick in ticks(0, x_end, plot.w / 64, whole=True):
         x, words = plot.x + tick / x_end * plot.w, short(tick, x_end)
-        pen.text(
-            words,
-            min(x, box.right + 6 - pen.width(words) / 2),
-            plot.bottom + 13,
-            theme.muted,
-            "centre",
-        )
-    used = pen.text(x_name, box.right, box.bottom - 7, theme.muted, "right")
+        if x + pen.width(words) / 2 < box.right + (8 if len(named) > 1 else -used - 8):
+            pen.text(words, x, plot.bottom + 13, theme.muted, "centre")
     if len(named) > 1:
         legend(pen, box.x, box.bottom - 7, box.w - used - 8, named)
 

@@ -92,14 +92,15 @@ class RaceView(CrowdView):
             low, high = (round(100 * end) for end in result["interval"])
             # Unsolved starts count too, so a median exists only once half have solved.
             median = np.median(np.where(crowd.solved_at >= 0, crowd.solved_at, np.inf))
+            first = crowd.kind is Letters  # evolution also scores generation 0
             cells = [
                 f"{percent(result['solved_share'])}  ({low} to {high})",
                 plain(median),
                 f"{work:,}",
-                plain(median * work),
+                plain((median + first) * work),
             ]
             if median == np.inf:
-                cells[1], cells[3] = f"over {self.step:,}", f"over {self.step * work:,}"
+                cells[1], cells[3] = f"over {self.step:,}", f"over {(self.step + first) * work:,}"
             pen.rect(row._replace(h=1), theme.rule)
             pen.text(name, row.x, row.cy, colour, size=theme.body)
             for words, x in zip(cells, edges, strict=True):

@@ -14,23 +14,26 @@ SLIDER_ROW, PLAIN_ROW, HEADING_ROW = 42, 28, 28
 
 def draw_panel(pen: Pen, box: Box, studio: Studio) -> None:
     player = studio.player
+    begun = player.playing or player.clock.step > 0
 
     def draw() -> None:
-        rest = _draw_lesson(pen, box, player.preset) if player.preset else box
+        rest = _draw_lesson(pen, box, player.preset, begun) if player.preset else box
         _draw_constants(pen, rest, studio)
 
-    pen.cached("panel", (player, player.run.settings, studio.knob.label, player.preset), box, draw)
+    pen.cached(
+        "panel", (player, player.run.settings, studio.knob.label, player.preset, begun), box, draw
+    )
 
 
-def _draw_lesson(pen: Pen, box: Box, preset: Preset) -> Box:
-    """Returns the room that is left."""
+def _draw_lesson(pen: Pen, box: Box, preset: Preset, begun: bool) -> Box:
+    """What to watch for would spoil the question, so it waits. Returns the room that is left."""
     theme = pen.theme
     parts = [
         (words, colour, size)
         for words, colour, size in (
             (preset.title, theme.positive, theme.body),
             (preset.question, theme.ink, theme.small),
-            (preset.watch, theme.muted, theme.small),
+            (preset.watch if begun else "Predict, then press Space.", theme.muted, theme.small),
         )
         if words
     ]

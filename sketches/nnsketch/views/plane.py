@@ -83,7 +83,8 @@ class Plane:
         xs, ys = (tuple(self.points.bounds[index].tolist()) for index in (across, up))
         most = 2 if table.name in datasets.GATES else box.h / 70
         left = max(pen.width(short(tick)) for tick in ticks(ys[0], ys[1], most)) + 8
-        square = box.trim(left, 22, 2, 44).fit()
+        buttons = len(table.features) > 2
+        square = box.trim(left, 22, 2, 44 + 24 * buttons).fit()
         axes = Axes(Box(*map(round, square)), xs, ys)
         plot = axes.box
 
@@ -98,7 +99,8 @@ class Plane:
             end = box.right - (start - box.x)
             self._name_axis(pen, 1, Box(start, plot.y - 25, end - start, 22))
             used = self._name_axis(pen, 0, Box(box.cx, plot.bottom + 23, end - box.cx, 22))
-            self._draw_legend(pen, Box(start, plot.bottom + 23, end - start - used - 8, 22))
+            legend = Box(start, plot.bottom + 23, end - start - used - 8, 22)
+            self._draw_legend(pen, box.cut_y(-22)[1] if buttons else legend)
 
         pen.cached("axes", (self.points, across, up, self.brush), box.inset(-6), draw)
         return axes
@@ -111,7 +113,7 @@ class Plane:
         """`wrong` tells which of the `marked` rows are mistakes."""
         if wrong is not None:  # crosses lie under the points, which keep their colours
             size = self.marker_size(axes)
-            pen.crosses(self.places(axes, self.marked[wrong]), 1.25 * size + 4, 1.2 + size / 12)
+            pen.crosses(self.places(axes, self.marked[wrong]), 1.2 * size + 3, 1 + size / 12)
         stamp = partial(self._stamp, pen, axes)
         pen.cached("points", (self.points, self.shown), axes.box.inset(-12), stamp)
         pen.spot(
@@ -164,7 +166,9 @@ class Plane:
         rows, edge = self.marked, theme.card if points.table.classes else theme.faint
         looks = zip(rows, self.places(axes, rows), *self.looks(theme, rows), strict=True)
         for row, (x, y), kind, colour in looks:
-            marker(pen, x, y, size * 1.15 + 1.2, kind, theme.ink if row >= points.trained else edge)
+            marker(
+                pen, x, y, size * 1.1 + 1.4, kind, theme.muted if row >= points.trained else edge
+            )
             marker(pen, x, y, size, kind, int(colour))
 
     def _name_axis(self, pen: Pen, axis: int, box: Box) -> float:

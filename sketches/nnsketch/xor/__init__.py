@@ -1,12 +1,17 @@
 """A network learns XOR, or any other points, by backpropagation."""
 
 from nn_core.experiments.xor import Xor
+from nn_core.timeline import Run
 from nnsketch.sketch import Sketch
 from nnsketch.views.many_starts import ManyStarts
 from nnsketch.xor.inside import InsideView
 from nnsketch.xor.landscape import LandscapeView
 from nnsketch.xor.network import NetworkView
 
-SKETCH = Sketch(
-    "XOR", Xor, (NetworkView, InsideView, LandscapeView, ManyStarts), speed=6, reads="table"
-)
+
+def speed(run: Run[Xor]) -> float:
+    """A batch learns far more in a step than one example does."""
+    return 6 if run.experiment.batch_size == 1 else 0.5 if run.data else 1
+
+
+SKETCH = Sketch("XOR", Xor, (NetworkView, InsideView, LandscapeView, ManyStarts), speed, "table")

@@ -10,7 +10,7 @@ from nnsketch.draw.maps import half_planes, marker
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
 from nnsketch.views.plane import Plane
-from nnsketch.xor.diagram import neuron_names
+from nnsketch.xor.names import neuron_names
 
 MOST_POINTS, MESH = 100, 7
 RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0)}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from nnsketch.draw.numbers import plain, signed
-from nnsketch.xor.diagram import neuron_names
+from nnsketch.xor.names import neuron_names
 
 SLOPES = {"sigmoid": "{0} × (1 − {0})", "tanh": "(1 − {0}²)", "relu": "{1}"}
 
