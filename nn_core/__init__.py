@@ -6,7 +6,7 @@ The algorithms are `perceptron`, `network` and `evolution`. The experiments buil
 
 from nn_core.data import Glyphs, Table
 from nn_core.errors import InputError
-from nn_core.experiment import Diagnosis, Edit, Experiment
+from nn_core.experiment import Diagnosis, Edit, Experiment, Measures, State
 from nn_core.settings import Settings, constant
 from nn_core.starts import Starts
 from nn_core.timeline import Run
@@ -17,9 +17,11 @@ __all__ = [
     "Experiment",
     "Glyphs",
     "InputError",
+    "Measures",
     "Run",
     "Settings",
     "Starts",
+    "State",
     "Table",
     "constant",
 ]

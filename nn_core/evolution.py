@@ -22,13 +22,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+ZERO = np.zeros((), np.float32)  # quicker to compare with than a Python 0
 BYTE_MEAN = 127.5  # of the numbers 0 to 255
 BYTE_DEVIATION = ((256**2 - 1) / 12) ** 0.5
 
 
 def wrong_bits(sums: Array, targets: Array) -> Array:
     """True for a wrong sign; zero answers +1. A near miss counts the same as a wild one."""
-    return (sums >= 0) != (targets > 0)
+    return (sums >= ZERO) != (targets > ZERO)
 
 
 def squared(sums: Array, targets: Array) -> Array:
@@ -91,5 +92,6 @@ def mutations(random_bytes: Array, size: float | Array) -> Array:
 
 def mutate(clones: Array, changes: Array, survivors: int) -> Array:
     """Change the clones in place, and return them. The survivors, in front, stay as they are."""
-    clones[..., survivors:, :] += changes[..., survivors:, :]
+    changes[..., :survivors, :] = 0
+    clones += changes
     return clones

@@ -105,7 +105,9 @@ def gradients(net: Network, targets: Array, cross_entropy: bool) -> Iterator[Lay
 
 def descend(net: Network, rule: Rule, part: slice = EVERY_WEIGHT) -> None:
     """Move weights against the gradient of the mean loss and the penalties."""
-    weights, gradient = net.weights[:, part], net.gradient[:, part]
+    weights, gradient = net.weights, net.gradient
+    if part is not EVERY_WEIGHT:
+        weights, gradient = weights[:, part], gradient[:, part]
     if net.examples > 1:
         gradient *= net.share
     if rule.l1 or rule.l2:

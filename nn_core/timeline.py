@@ -16,7 +16,7 @@ True
 
 import copy
 from bisect import bisect_right
-from math import inf, isfinite
+from math import inf
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -273,8 +273,8 @@ class Run(Generic[Kind]):
             self.checkpoints.add(step, self.snapshot())
 
     def is_finite(self) -> bool:
-        arrays_are = all(np.isfinite(array).all() for array in self.state.values())
-        return arrays_are and all(map(isfinite, self.measures.values()))
+        floats = [array.ravel("K") for array in self.state.values() if array.dtype.kind == "f"]
+        return bool(np.isfinite(np.concatenate([list(self.measures.values()), *floats])).all())
 
     def _return_to_last_finite(self) -> None:
         overflow = self.step

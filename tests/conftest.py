@@ -19,6 +19,14 @@ class Outcome(NamedTuple):
         return json.loads(self.out)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"nothing may skip in CI: {report.longrepr[2]}"
+    return report
+
+
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test touches the real state folder or the checkout, or leaves a sketch loaded."""
@@ -42,7 +50,6 @@ def nnsketch(capsys):
 @pytest.fixture(scope="session")
 def display():
     if desktop.MISSING:
-        reason = f"real-window tests need {' and '.join(desktop.MISSING)}"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        pytest.skip(f"real-window tests need {' and '.join(desktop.MISSING)}")
     with desktop.screen() as name:
         yield name

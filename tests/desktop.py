@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 
 NNSKETCH = [sys.executable, "-m", "nnsketch"]
-MISSING = [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]
+MISSING = [tool for tool in ("Xvfb", "xdotool", "setxkbmap") if not shutil.which(tool)]
 
 
 @contextmanager

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from nn_core import Experiment, Settings, constant, randomness
-from nn_core.experiment import Measures, State
+from nn_core import Experiment, Measures, Settings, State, constant, randomness
 from nnsketch import Box, Pen, Sketch, View, error_card
 
 

@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,12 +33,23 @@ def measure(command, **variables):
         process = subprocess.Popen(
             list(map(str, command)), cwd=FOLDER, env=env, stdout=output, stderr=errors
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - began, status
+        peak = [0]
+        threading.Thread(target=_watch_memory, args=(process, peak), daemon=True).start()
+        status, seconds = process.wait(), time.perf_counter() - began
         output.seek(0)
         errors.seek(0)
         assert status == 0, errors.read()
-        return Usage(seconds, usage.ru_maxrss / 1000, output.read())
+        return Usage(seconds, peak[0] / 1000, output.read())
+
+
+def _watch_memory(process, peak):
+    """The kernel's high-water mark, in kB. That of `getrusage` would include this process's."""
+    with suppress(OSError, TypeError):
+        while process.returncode is None:
+            peak[0] = int(
+                re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]
+            )
+            time.sleep(0.05)
 
 
 def nnsketch(line, **variables):

@@ -27,7 +27,7 @@ def rule(task: Examples) -> str:
     if task.is_gate:
         return f"every output is within {CLOSE} of its target"
     if task.classes:
-        return f"{1 - WRONG:.0%} of the training points are right, with an error under {CLOSE}"
+        return f"at least {1 - WRONG:.0%} of training points are right, with an error under {CLOSE}"
     return f"the training error is under {CLOSE:.0%} of the target's standard deviation"
 
 

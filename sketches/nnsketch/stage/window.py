@@ -1,6 +1,7 @@
 """The window: it hands events to the controls, and calls for a frame sixty times a second."""
 
 import functools
+import gc
 import json
 import os
 import queue
@@ -22,6 +23,7 @@ from nnsketch.stage.pictures import Camera
 from nnsketch.studio import Studio
 
 FRAME_SECONDS = 1 / 60
+SHOWING_SECONDS = 0.0045  # kept back, for Java to put a frame on the screen
 IDLE_SECONDS = 0.25  # how often a window with nothing to do looks up
 NAMED_KEYS = {
     8: "Backspace", 9: "Tab", 10: "Enter", 27: "Esc", 33: "PgUp", 34: "PgDn",
@@ -103,7 +105,7 @@ def open_window(
                 leave()
             # Train for the part of the frame that drawing and showing it leave over.
             changed |= studio.tick(
-                perf_counter() + max(0.002, FRAME_SECONDS - 0.0065 - self.drawing)
+                perf_counter() + max(0.002, FRAME_SECONDS - SHOWING_SECONDS - self.drawing)
             )
             trained = perf_counter()
             if changed or frames or self.shown != (self.width, self.height, studio.title):
@@ -208,6 +210,7 @@ def open_window(
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
+    gc.freeze()  # or Python would sweep all of py5 now and then, and drop frames
     window = Window()
     window.run_sketch(block=True)
     leave(MachineError("The window could not open: `nnsketch doctor` says what is missing."))

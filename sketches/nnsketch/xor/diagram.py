@@ -47,7 +47,10 @@ class Diagram:
         sizes = [round(min(widest, (box.h / count - room) * 0.9)) for count in counts]
         if self.caption_lines == 2:
             sizes = [min(sizes)] * len(sizes)
-        box = box.trim(left=self.name_room, right=max(0, (50 if counts[-1] > 1 else 36) - sizes[-1] / 2) * bool(room))
+        box = box.trim(
+            left=self.name_room,
+            right=max(0, (50 if counts[-1] > 1 else 36) - sizes[-1] / 2) * bool(room),
+        )
         self.gap = (box.w - sum(sizes)) / (len(sizes) - 1)
         self.columns: list[list[Box]] = []
         for layer, (size, count) in enumerate(zip(sizes, counts, strict=True)):

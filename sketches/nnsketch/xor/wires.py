@@ -56,7 +56,9 @@ def _label_places(points: tuple[float, ...], shape: tuple[int, ...], width: floa
         places = paths[at][order if shape[1] >= shape[0] else POINTS - 1 - order]
         others = np.delete(paths.reshape(-1, POINTS, 2), at[0] * shape[1] + at[1], 0).reshape(-1, 2)
         clashes = _near(places, chosen.reshape(-1, 2), (width + 2, 21))
-        outside = np.abs(places[:, 0] - paths[at][8, 0]) > (np.ptp(paths[at][:, 0]) - width) / 2 - 18
+        outside = (
+            np.abs(places[:, 0] - paths[at][8, 0]) > (np.ptp(paths[at][:, 0]) - width) / 2 - 18
+        )
         covered = _near(places, others, (width / 2 + 6, 17))
         chosen[at] = places[np.argmin(100 * (clashes + outside) + covered)]
     return chosen

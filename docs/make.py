@@ -1,0 +1,61 @@
+"""Regenerate the manual's pictures, and its tables of keys, constants and presets."""
+
+import re
+from pathlib import Path
+from typing import Literal, get_args, get_origin
+
+from nnsketch import catalogue, cli
+from nnsketch.controls import KEYS, key_name
+from nnsketch.files.presets import course, read_preset
+
+DOCS = Path(__file__).parent
+PICTURES = {
+    "xor.gif": "xor --steps 6000 --size 1024 640",
+    "perceptron.png": "perceptron --steps 1300",
+    "inside.png": "xor --view inside --steps 3502",
+    "many-starts.png": "xor --view many-starts",
+    "spiral.png": "--preset spiral",
+    "letters.png": "letters --steps 3",
+    "robust.png": "--preset robust --theme dark",
+}
+
+
+def table(heading: str, rows: list[list[str]]) -> str:
+    lines = [heading.split(", "), ["---"] * len(rows[0]), *rows]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def constants(sketch: str) -> str:
+    kind, rows = catalogue.sketch_named(sketch).experiment.settings_type, []
+    for name, field in kind.model_fields.items():
+        about, default = kind.about(name), field.default
+        values = "" if about.low is None else f"{about.low:,.10g} to {about.high:,.10g}"
+        if get_origin(field.annotation) is Literal:
+            values = ", ".join(get_args(field.annotation))
+        default = " ".join(map(str, default)) if isinstance(default, tuple) else str(default)
+        flag = f"`--{name.replace('_', '-')}`"
+        rows.append([flag, default.lower(), values, "yes" * about.live, field.description or ""])
+    return table("Flag, Default, Values, Live, Meaning", rows)
+
+
+def pages() -> dict[Path, str]:
+    """Each page that has tables, as it should be."""
+    keys = [[" ".join(f"`{key_name(key)}`" for key in row.keys), row.meaning] for row in KEYS]
+    presets = [[f"`{p.name}`", p.title, p.question] for p in map(read_preset, course())]
+    tables = {name: constants(name) for name in catalogue.BUILT_IN}
+    tables |= {
+        "keys": table("Key, Does", keys),
+        "course": table("Preset, Title, Question", presets),
+    }
+    marked = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    return {
+        page: marked.sub(lambda at: at[1] + tables[at[2]] + at[3], page.read_text("utf-8"))
+        for page in (DOCS / "reference.md", DOCS / "presets.md")
+    }
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text, "utf-8")
+    for name, line in PICTURES.items():
+        cli.run(["render", *line.split(), "--out", str(DOCS / "pictures" / name)])
