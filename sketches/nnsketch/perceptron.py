@@ -15,6 +15,8 @@ from nnsketch.draw.pen import Pen
 from nnsketch.sketch import Sketch, View
 from nnsketch.views.many_starts import ManyStarts
 from nnsketch.views.plane import Plane
+from nnsketch.views.plane_frame import draw_frame
+from nnsketch.views.plane_points import Scatter
 from nnsketch.views.weights import ask_weight
 
 
@@ -42,14 +44,15 @@ class LineView(View):
     def draw_plane(self, pen: Pen, box: Box) -> None:
         line, plane, theme = self.run.experiment, self.player.shared(Plane), pen.theme
         legend, inside = pen.card(box, "Points", *plane.notes()).cut_y(40, gap=4)
-        axes = plane.frame(pen, inside)
+        axes = draw_frame(pen, inside, plane)
 
         # The guess line, in the data's own units. Inputs that are not shown join the bias.
         weights, (across, up) = line.own_weights(), plane.shown
         a, b = weights[across], weights[up] * (across != up)
         c = plane.rows(np.zeros(1), np.zeros(1))[0] @ weights[:-1] + weights[-1]
         ends = half_planes(pen, axes, a, b, c)
-        plane.draw_points(pen, axes, line.mistakes(plane.marked)[0])
+        scatter = Scatter(plane, axes)
+        scatter.draw(pen, line.mistakes(plane.marked)[0])
 
         guess, truth = legend.grid(1, 2)
         names = [pen.shorten(line.points.table.features[index], 90) for index in (across, up)]
@@ -73,8 +76,8 @@ class LineView(View):
                 theme.ink,
                 2.4,
             )
-        x, y = plane.places(axes, line.next_row)
-        pen.circle(x, y, plane.marker_size(axes) + 12, theme.ink, 2)
+        x, y = scatter.places(line.next_row)
+        pen.circle(x, y, scatter.size + 12, theme.ink, 2)
         x = truth.right - pen.text("next point", truth.right, truth.cy, theme.muted, "right") - 12
         pen.circle(x, truth.cy, 12, theme.ink, 1.5)
         x -= 18 + pen.text("weights", x - 18, truth.cy, theme.muted, "right")

@@ -56,6 +56,14 @@ class Player:
         self.view, self.phase, self.goal = views[name], 0.0, None
         self._wake()
 
+    def check_view(self) -> None:
+        """A view may find the run too large for it. It then gives way to the first."""
+        try:
+            self.view.get_ready()
+        except InputError:
+            self.show(self.views[0].name)
+            raise
+
     def shared(self, kind: Callable[["Player"], Shared]) -> Shared:
         """The one `kind(player)` that all of this sketch's views use."""
         assert isinstance(kind, type)

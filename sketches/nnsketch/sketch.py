@@ -40,6 +40,9 @@ class View:
     def clock(self) -> Clock:
         return self.run
 
+    def get_ready(self) -> None:
+        """Called after every change. It may raise InputError, to refuse the run."""
+
     def draw(self, pen: "Pen", box: "Box") -> None:
         """Draw inside `box`. Drawing never changes the run; the actions of spots may."""
         raise NotImplementedError

@@ -58,6 +58,7 @@ class Studio:
         dialog = self.dialog
         try:
             answer = action()
+            self.player.check_view()
         except InputError as error:
             if dialog:
                 dialog.problem, self.dialog = str(error), dialog
@@ -192,7 +193,8 @@ class Studio:
         name = run.kind.name
         if name in self.players:
             self.players[name].replace(run, what)
-            self.players[name].preset = None
+            lesson = self.players[name].preset  # which ends, unless it invites other data
+            self.players[name].preset = lesson if lesson and "data" in lesson.show else None
         else:
             self.players[name] = Player(catalogue.sketch_named(name), run)
         self.switch(name)

@@ -44,7 +44,7 @@ def test_frames_speed_and_stats(window, density):
     ) as shown:
         assert shown.finish() == (0, "")
     stats = json.loads(Path("s.json").read_text())
-    assert stats["steps"] == 80 and len(stats["frame_ms"]) == len(stats["draw_ms"]) == 39
+    assert stats["steps"] == 80 and len(stats["frame_ms"]) == len(stats["draw_ms"]) == 40
 
 
 @pytest.mark.parametrize("ending", ["ctrl-c", "close"])

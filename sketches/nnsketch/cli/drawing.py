@@ -1,29 +1,23 @@
 """The commands that need Java: the window, `render` and `doctor`."""
 
-from collections.abc import Iterator
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import Literal, NoReturn
 
 import numpy as np
+from PIL.Image import Image
 
 from nn_core.errors import InputError
 from nn_core.settings import Declared, constant
 from nnsketch import catalogue
 from nnsketch.cli import report
-from nnsketch.cli.flags import (
-    Options,
-    Start,
-    StartOptions,
-    note,
-    output_path,
-    parse,
-    split,
-    start_from,
-)
+from nnsketch.cli.flags import Options, note, output_path, parse, split
+from nnsketch.cli.starting import Start, StartOptions, start_from
 from nnsketch.files import kept
+from nnsketch.files.gif import write_gif
 from nnsketch.files.runs import save
-from nnsketch.files.writing import write
+from nnsketch.files.writing import Writer, write
 from nnsketch.player import Player
 from nnsketch.stage import java
 from nnsketch.stage.pictures import Camera
@@ -98,6 +92,7 @@ def _studio(start: Start, options: LookOptions) -> Studio:
     player = Player(start.sketch, start.run(), start.preset)
     if options.view or start.view in [view.name for view in player.views]:
         player.show(options.view.lower() or start.view)
+    player.check_view()
     studio = Studio(player, options.theme)
     player.paused = bool(start.saved)
     if start.notes or start.saved:
@@ -140,15 +135,15 @@ def render(arguments: list[str]) -> None:
             else player.view.story_end()
         )
 
-    def moments(steps: Iterator[float]) -> Iterator[None]:
-        for step in steps:
-            player.pose(step)
-            yield
+    def picture_at(moment: float) -> Image:
+        player.pose(moment)
+        return camera.picture()
 
+    writer: Writer
     if kind == ".gif":
         # A short story moves between steps too, so that its animation is seen.
-        frames = min(GIF_FRAMES, 16 * last) + 1
-        writer = camera.gif(moments(iter(np.linspace(0, last, frames).tolist())))
+        moments = np.linspace(0, last, min(GIF_FRAMES, 16 * last) + 1).tolist()
+        writer = partial(write_gif, pictures=map(picture_at, moments))
     else:
         player.pose(last)
         writer = camera.png() if kind == ".png" else camera.svg()

@@ -1,44 +1,21 @@
-"""Flags from declared constants, and the run that a command line asks for."""
+"""Flags, made from declared constants."""
 
 import dataclasses
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import tyro
 
-from nn_core.data import Data
 from nn_core.errors import InputError
 from nn_core.settings import Declared, Settings, constant
-from nn_core.timeline import Run
 from nnsketch import catalogue
-from nnsketch.files.presets import Preset, read_preset
-from nnsketch.sketch import Sketch
 
 Chosen = TypeVar("Chosen", bound="Options")
 
 
 class Options(Declared):
     sketch: str = constant("", "Your own sketch's .py file, for a run that was made with it.")
-
-
-class StartOptions(Options):
-    preset: str = constant("", "A preset's name or .toml file. Other flags override it.")
-
-
-class Start(NamedTuple):
-    """What a command line asks to train. `saved` is the run itself, if it named a file."""
-
-    sketch: Sketch
-    settings: Settings
-    data: Data
-    preset: Preset | None = None
-    saved: Run[Any] | None = None
-    view: str = ""
-    notes: tuple[str, ...] = ()
-
-    def run(self) -> Run[Any]:
-        return self.saved or Run(self.sketch.experiment, self.settings, self.data)
 
 
 def note(*sentences: str) -> None:
@@ -130,55 +107,6 @@ def _flag(field: Any) -> Any:
     )
     text: Any = bool if kind is bool else tuple[str, ...] if many else str
     return Annotated[text | None, about]
-
-
-def start_from(
-    command: str, arguments: list[str], options: type[Chosen], default: str = ""
-) -> tuple[Start, Chosen]:
-    """Read `[SKETCH|RUN.json|FILE.py] FLAGS`."""
-    names, flags = split(arguments)
-    flags = names[1:] + flags  # which `parse` refuses
-    named = value_of("--preset", flags)
-    preset = read_preset(named) if named else None
-    asks_help = "perceptron" if {"-h", "--help"} & set(flags) else ""
-    target = next(iter(names), preset.sketch if preset else default or asks_help)
-    if not target:
-        raise InputError(f"Name a sketch or a saved run first, as in `nnsketch {command} xor`.")
-    if target.lower().endswith(".json") or (
-        Path(target).is_file() and target not in catalogue.names() and not target.endswith(".py")
-    ):
-        return _continued(Path(target), f"{command} RUN.json", flags, options)
-    own = target.endswith(".py")
-    sketch = catalogue.add_sketch(Path(target)) if own else catalogue.sketch_named(target.lower())
-    usage = f"{command} {target}".strip()
-    chosen, typed = parse(usage, flags, options, sketch.experiment.settings_type)
-    settings, data, notes = catalogue.prepare(sketch, typed, preset)
-    note(*notes)
-    return Start(sketch, settings, data, preset, notes=tuple(notes)), chosen
-
-
-def _continued(
-    path: Path, usage: str, flags: list[str], options: type[Chosen]
-) -> tuple[Start, Chosen]:
-    from nnsketch.files.checking import replay_note
-
-    run, view, _ = catalogue.open_run(path)
-    chosen, typed = parse(usage, flags, options, run.kind.settings_type)
-    if fixed := [n for n in ("preset", *catalogue.READING) if n in typed or dict(chosen).get(n)]:
-        raise InputError(
-            f"A saved run keeps its data and settings: drop --{fixed[0]}, or name a sketch."
-        )
-    notes = replay_note(run)
-    wanted = run.settings.changed(**typed)
-    changes = {name: value for name, value in wanted if value != getattr(run.settings, name)}
-    if structural := [name for name in changes if not wanted.about(name).live]:
-        run = run.restarted(**changes)
-        notes.append(f"{wanted.label_of(structural[0])} shapes the run, so it has started again.")
-    else:
-        run.change(**changes)
-    note(*notes)
-    sketch = catalogue.sketch_named(run.kind.name)
-    return Start(sketch, run.settings, run.data, None, run, view, tuple(notes)), chosen
 
 
 def output_path(name: str) -> Path:

@@ -9,7 +9,8 @@ from nn_core.errors import InputError
 from nn_core.settings import constant
 from nn_core.starts import Starts
 from nnsketch.cli import progress
-from nnsketch.cli.flags import Start, StartOptions, note, output_path, start_from
+from nnsketch.cli.flags import note, output_path
+from nnsketch.cli.starting import Start, StartOptions, start_from
 
 
 class TrainOptions(StartOptions):

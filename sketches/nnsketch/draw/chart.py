@@ -104,7 +104,7 @@ def chart(
         lines += [words for where, words in marks if abs(where - at) < 6 * x_end / plot.w][:4]
         return "\n".join(lines)
 
-    pen.spot(plot, tip=read_out, stops=lambda: [(c.cx, c.cy) for c in plot.grid(12)])
+    pen.spot(plot, tip=read_out, stops=lambda: plot.middles(12))
     if plot.contains(*pen.pointer):
         pen.rect(Box(pen.pointer[0], plot.y, 1, plot.h), theme.muted)
     return axes

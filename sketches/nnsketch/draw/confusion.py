@@ -39,8 +39,8 @@ def draw_confusion(
                 pen.text(f"{counts[row, column]:,}", x, y, align="centre")
 
     def tip(x: float, y: float) -> str:
-        row, column = min(rows - 1, int((y - grid.y) / h)), min(columns - 1, int((x - grid.x) / w))
+        row, column = grid.cell_at(counts.shape, x, y)
         times = f"{counts[row, column]:,} of {counts[row].sum():,} times"
         return f"{wanted[row]} was taken for {answered[column]}\n{times}"
 
-    pen.spot(grid, tip=tip, stops=lambda: [(cell.cx, cell.cy) for cell in grid.grid(columns, rows)])
+    pen.spot(grid, tip=tip, stops=lambda: grid.middles(min(columns, 96), min(rows, 96)))

@@ -65,6 +65,14 @@ class Box(NamedTuple):
             for column in range(columns)
         ]
 
+    def middles(self, columns: int, rows: int = 1) -> list[tuple[float, float]]:
+        return [(cell.cx, cell.cy) for cell in self.grid(columns, rows)]
+
+    def cell_at(self, shape: tuple[int, ...], x: float, y: float) -> tuple[int, int]:
+        """The row and column nearest a place, when the box shows an array of this shape."""
+        row, column = (y - self.y) / self.h * shape[0], (x - self.x) / self.w * shape[1]
+        return int(min(max(row, 0), shape[0] - 1)), int(min(max(column, 0), shape[1] - 1))
+
     def tiles(self, count: int, aspect: float, gap: float = 0) -> list["Box"]:
         """`count` cells, in the grid that best suits things of this width-to-height ratio."""
 

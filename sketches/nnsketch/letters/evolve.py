@@ -12,7 +12,7 @@ from nnsketch.draw.chart import error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain, signed
 from nnsketch.draw.pen import Pen
-from nnsketch.letters.grids import cell_at, draw_cells, spelt
+from nnsketch.letters.grids import draw_cells, spelt
 from nnsketch.letters.individual import individual_card
 from nnsketch.letters.population import ACTS, Block, draw_population
 from nnsketch.letters.portraits import portraits_card
@@ -156,4 +156,4 @@ class EvolveView(View):
 
 
 def _pull(grid: Box, leaning: Array, x: float, y: float) -> str:
-    return f"this pixel's pull: {signed(float(leaning[cell_at(grid, leaning.shape, x, y)]))}"
+    return f"this pixel's pull: {signed(float(leaning[grid.cell_at(leaning.shape, x, y)]))}"

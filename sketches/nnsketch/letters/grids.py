@@ -35,16 +35,6 @@ def draw_cells(pen: Pen, colours: Array, box: Box) -> Box:
     return fitted
 
 
-def cell_at(box: Box, shape: tuple[int, ...], x: float, y: float) -> tuple[int, int]:
-    """The row and column under a place, in a grid of this shape."""
-    row, column = (y - box.y) / box.h * shape[0], (x - box.x) / box.w * shape[1]
-    return int(np.clip(row, 0, shape[0] - 1)), int(np.clip(column, 0, shape[1] - 1))
-
-
-def cell_middles(box: Box, shape: tuple[int, ...]) -> list[tuple[float, float]]:
-    return [(cell.cx, cell.cy) for cell in box.grid(shape[1], shape[0])]
-
-
 def spells(sums: Array) -> str:
     """The character that seven outputs spell, or its code if it cannot be printed."""
     code = int("".join("1" if total >= 0 else "0" for total in sums), 2)

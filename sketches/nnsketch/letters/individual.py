@@ -9,7 +9,7 @@ from nn_core.data import Array
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
-from nnsketch.letters.grids import cell_at, cell_middles, spelt
+from nnsketch.letters.grids import spelt
 
 
 def draw_weights(pen: Pen, box: Box, title: str, weights: Array) -> None:
@@ -20,10 +20,12 @@ def draw_weights(pen: Pen, box: Box, title: str, weights: Array) -> None:
     pen.image(pen.theme.shade(weights / max(1e-9, np.abs(weights).max())), room)
 
     def tip(x: float, y: float) -> str:
-        row, column = cell_at(room, weights.shape, x, y)
+        row, column = room.cell_at(weights.shape, x, y)
         return f"neuron {row + 1}, weight {column + 1}: {plain(float(weights[row, column]), 5)}"
 
-    pen.spot(room, tip=tip, stops=lambda: cell_middles(room, weights.shape)[:5000])
+    pen.spot(
+        room, tip=tip, stops=lambda: room.middles(min(weights.shape[1], 100), min(len(weights), 50))
+    )
 
 
 def individual_card(

@@ -8,7 +8,7 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import mosaic
 from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Pen
-from nnsketch.letters.grids import MOST_SHOWN, cell_at, spelt
+from nnsketch.letters.grids import MOST_SHOWN, spelt
 from nnsketch.letters.scores import Score, noise_words
 
 CAPTIONS = (
@@ -45,7 +45,7 @@ def portraits_card(
 
     def tip(x: float, y: float) -> str:
         index = index_at(x, y)
-        pull = letters.leanings()[index][cell_at(tiles[index], (height, width), x, y)]
+        pull = letters.leanings()[index][tiles[index].cell_at((height, width), x, y)]
         name = spelt(letters.labels[index])
         return f"the net for {name}: this pixel's pull is {signed(pull)}\nclick for its population"
 

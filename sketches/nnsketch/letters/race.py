@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from nn_core.errors import require_memory
 from nn_core.experiment import Diagnosis
 from nn_core.experiments.letters import Backpropagation, Letters
 from nn_core.starts import Starts
@@ -32,6 +33,7 @@ class RaceView(CrowdView):
                 MOST_STARTS,
             )
         )
+        require_memory(len(NAMES) * FEWEST_STARTS * solo.footprint, "race smaller nets")
         self.horizon = max(HORIZON, run.settings.settles_at)
         entries = [(Letters, "joint"), (Letters, "per-bit"), (Backpropagation, "per-bit")]
         return [

@@ -14,8 +14,6 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Action, Pen
 from nnsketch.letters.grids import (
-    cell_at,
-    cell_middles,
     draw_cells,
     ink,
     spells,
@@ -76,12 +74,12 @@ class TestView(View):
         grid = draw_cells(pen, ink(pen, drawing), room)
 
         def press(x: float, y: float) -> None:
-            self.brush = float(drawing[cell_at(grid, drawing.shape, x, y)] < 0.5)
+            self.brush = float(drawing[grid.cell_at(drawing.shape, x, y)] < 0.5)
 
         def paint(x: float, y: float) -> None:
-            drawing[cell_at(grid, drawing.shape, x, y)] = self.brush
+            drawing[grid.cell_at(drawing.shape, x, y)] = self.brush
 
-        pen.spot(grid, click=press, drag=paint, stops=lambda: cell_middles(grid, drawing.shape))
+        pen.spot(grid, click=press, drag=paint, stops=lambda: grid.middles(*drawing.shape[::-1]))
         buttons: tuple[tuple[str, Action, str], ...] = (
             ("next letter", lambda: self.copy_letter(self.copied + 1), "l"),
             ("wipe", partial(drawing.fill, 0), "w"),
@@ -146,10 +144,10 @@ class TestView(View):
                 pen.text(signed(float(sums[column]), 1), x, captions.y + 29, theme.muted, "centre")
 
         def tip(x: float, y: float) -> str:
-            column = cell_at(plot, (1, len(sums)), x, y)[1]
+            column = plot.cell_at((1, len(sums)), x, y)[1]
             return f"{names[column]}: {signed(float(sums[column]), 3)}"
 
-        pen.spot(plot, tip=tip, stops=lambda: cell_middles(plot, (1, len(sums))))
+        pen.spot(plot, tip=tip, stops=lambda: plot.middles(len(sums)))
 
     def draw_curve(self, pen: Pen, box: Box) -> None:
         theme, scores, kind = (

@@ -33,13 +33,13 @@ def draw_screen(
     body, footer = rest.cut_y(-62, gap=GAP - 4)
     stage, panel = body.cut_x(-min(260, max(224, 0.2 * width)))
 
+    with pen.g.push(), np.errstate(all="ignore"):  # first, so that it cannot paint over the rest
+        studio.player.view.draw(pen, stage)
+    view_spots = slice(len(pen.spots))
     bars.draw_header(pen, header, studio)
     bars.draw_status(pen, status, studio)
     bars.draw_footer(pen, footer, studio)
     draw_panel(pen, panel, studio)
-    first = len(pen.spots)
-    with pen.g.push(), np.errstate(all="ignore"):
-        studio.player.view.draw(pen, stage)
     if controls:
-        controls.view_spots, controls.stale = slice(first, len(pen.spots)), False
+        controls.view_spots, controls.stale = view_spots, False
         overlays.draw_overlays(pen, Box(0, 0, header.w, footer.bottom), studio, controls)

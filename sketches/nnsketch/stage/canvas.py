@@ -4,7 +4,6 @@ Text, rounded boxes and images go straight to the Java2D object inside the py5 g
 Processing's own are several times slower, and its round corners are not circles.
 """
 
-import zipfile
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from math import ceil, floor
@@ -18,13 +17,11 @@ from PIL import ImageDraw
 
 from nn_core.data import Array
 from nnsketch.draw.layout import Box
-from nnsketch.stage.java import jars
+from nnsketch.stage.lettering import lettering
 
-Hints, Font = JClass("java.awt.RenderingHints"), JClass("java.awt.Font")
-Image, Rounded = (
-    JClass("java.awt.image.BufferedImage"),
-    JClass("java.awt.geom.RoundRectangle2D$Float"),
-)
+Hints = JClass("java.awt.RenderingHints")
+Image = JClass("java.awt.image.BufferedImage")
+Rounded = JClass("java.awt.geom.RoundRectangle2D$Float")
 Transform = JClass("java.awt.geom.AffineTransform")
 HINTS = JClass("java.util.HashMap")(
     {
@@ -35,7 +32,6 @@ HINTS = JClass("java.util.HashMap")(
     }
 )
 _IMAGE_FIELD = JClass("processing.core.PGraphics").class_.getField("image")
-SMOOTH, ON, OFF = Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_ON, Hints.VALUE_ANTIALIAS_OFF
 
 
 def new_graphics(width: int, height: int, kind: str = "processing.awt.PGraphicsJava2D") -> Any:
@@ -57,47 +53,9 @@ def _parent() -> Any:
     return py5.Sketch()
 
 
-@cache
-def font_file() -> bytes:
-    with zipfile.ZipFile(jars() / "core.jar") as jar:
-        return jar.read("font/ProcessingSansPro-Regular.ttf")
-
-
-@cache
-def _fonts(size: int) -> tuple[Any, Any]:
-    """Processing's font, and the system's for scripts that it lacks."""
-    if size != 12:
-        return tuple(font.deriveFont(float(size)) for font in _fonts(12))
-    stream = JClass("java.io.ByteArrayInputStream")(font_file())
-    return Font.createFont(Font.TRUETYPE_FONT, stream).deriveFont(12.0), Font("SansSerif", 0, 12)
-
-
-@lru_cache(maxsize=4096)
-def _lettering(words: str, size: int, scale: float, exact: bool) -> tuple[Any, Any, float]:
-    """A string as Java wants it, its font, and its width when drawn at this scale."""
-    own, system = _fonts(size)
-    string = _String(words)
-    font = own if words.isascii() or own.canDisplayUpTo(string) < 0 else system
-    return string, font, float(font.getStringBounds(string, _context(scale, exact)).getWidth())
-
-
-_String = JClass("java.lang.String")
-
-
-@lru_cache(maxsize=8)
-def _context(scale: float, exact: bool) -> Any:
-    context = JClass("java.awt.font.FontRenderContext")
-    return context(Transform.getScaleInstance(scale, scale), True, exact)
-
-
 @lru_cache(maxsize=1024)
-def _colour(argb: int) -> Any:
+def java_colour(argb: int) -> Any:
     return JClass("java.awt.Color")(argb - (argb >> 31 << 32), True)
-
-
-@lru_cache(maxsize=64)
-def _stroke(width: float) -> Any:
-    return JClass("java.awt.BasicStroke")(width)
 
 
 @lru_cache(maxsize=24)
@@ -133,25 +91,22 @@ class Canvas:
 
     def rect(self, box: Box, colour: int, radius: float, outline: float) -> None:
         java, shape = self._java, self._shape
-        java.setColor(_colour(int(colour)))
-        x, y, w, h = map(float, box)
+        java.setColor(java_colour(int(colour)))
+        shape.setRoundRect(*map(float, box), 2.0 * radius, 2.0 * radius)
         if outline:
-            java.setStroke(_stroke(outline))
-            shape.setRoundRect(x, y, w, h, 2.0 * radius, 2.0 * radius)
+            self.g.stroke_weight(float(outline))
             java.draw(shape)
-            self.g._instance.strokeWeight(float(outline))  # or Processing trusts its old stroke
         else:
-            shape.setRoundRect(x, y, w, h, 2.0 * radius, 2.0 * radius)
             java.fill(shape)
 
     def text(self, words: str, x: float, y: float, size: int, colour: int) -> None:
-        string, font, _ = _lettering(words, size, self.scale, self.exact_text)
+        string, font, _ = lettering(words, size, self.scale, self.exact_text)
         self._java.setFont(font)
-        self._java.setColor(_colour(int(colour)))
+        self._java.setColor(java_colour(int(colour)))
         self._java.drawString(string, float(x), float(y))
 
     def text_width(self, words: str, size: int) -> float:
-        return _lettering(words, size, self.scale, self.exact_text)[2]
+        return lettering(words, size, self.scale, self.exact_text).width
 
     def image(self, colours: Array, box: Box) -> None:
         rows, columns = colours.shape
@@ -164,9 +119,8 @@ class Canvas:
         """Pillow fills small polygons several times faster than calls into Java can."""
         scale, low = min(self.scale, 1.5), corners.min(axis=(0, 1)).round()
         # Sizes come in steps, so that Java's image for one can be used again.
-        width, height = (
-            ((corners.max(axis=(0, 1)) - low) * scale // 64 * 64 + 64).astype(int).tolist()
-        )
+        extent = (corners.max(axis=(0, 1)) - low) * scale
+        width, height = (64 * int(length // 64 + 1) for length in extent)
         picture = Picture.new("I", (width, height))
         fill = ImageDraw.Draw(picture).polygon
         outlines = ((corners - low) * scale).reshape(len(corners), -1).tolist()
@@ -195,41 +149,3 @@ class Canvas:
         shrink = 1 / self.scale
         place = Transform(shrink, 0.0, 0.0, shrink, left * shrink, top * shrink)
         self._java.drawImage(pixels_of(layer), place, None)
-
-
-class VectorCanvas(Canvas):
-    """Draws shapes alone, so that an SVG holds no pixels."""
-
-    exact_text = True
-    most_cells = 96  # across an image
-
-    def image(self, colours: Array, box: Box) -> None:
-        skip = [
-            ceil(length / max(self.most_cells, room / 3))
-            for length, room in zip(colours.shape, (box.h, box.w), strict=True)
-        ]
-        colours = colours[:: skip[0], :: skip[1]]
-        w, h = box.w / colours.shape[1], box.h / colours.shape[0]
-        self._java.setRenderingHint(SMOOTH, OFF)  # or seams show between the cells
-        for row, line in enumerate(colours):
-            starts = np.flatnonzero(np.r_[True, line[1:] != line[:-1]])
-            for first, last in zip(starts, [*starts[1:], len(line)], strict=True):
-                if line[first] >> 24:
-                    self._java.setColor(_colour(int(line[first])))
-                    self._java.fill(
-                        _Plain(box.x + first * w, box.y + row * h, (last - first) * w, h)
-                    )
-        self._java.setRenderingHint(SMOOTH, ON)
-
-    def facets(self, corners: Array, colours: Array) -> None:
-        self.g.stroke_weight(0.6)
-        for outline, colour in zip(corners, colours.tolist(), strict=True):
-            self.g.fill(colour)
-            self.g.stroke(colour)
-            self.g.quad(*outline.ravel().tolist())
-
-    def layer(self, name: Hashable, box: Box, draw: Callable[[], None], stale: bool) -> None:
-        draw()
-
-
-_Plain = JClass("java.awt.geom.Rectangle2D$Float")

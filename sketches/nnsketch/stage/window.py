@@ -50,11 +50,11 @@ def open_window(
     studio.camera = lambda: Camera(studio, studio.size)
     events: queue.SimpleQueue[Callable[[], Any]] = queue.SimpleQueue()
     timings: dict[str, list[float]] = {"frame_ms": [], "draw_ms": []}
-    leaving = threading.Lock()
+    working = threading.RLock()  # so that no run is saved half-way through a step
 
     def leave(failure: BaseException | None = None) -> NoReturn:
         """End the process from any thread. On macOS py5 never returns, so nothing comes after."""
-        leaving.acquire()
+        working.acquire()
         code = 1
         try:
             code = finish(failure)
@@ -81,11 +81,18 @@ def open_window(
 
     class Window(py5.Sketch):  # type: ignore[name-defined, misc]
         drawn, began, drawing, zoom, code = 0, 0.0, 0.008, 1.0, 0
-        shown: Any = None  # the size and the full-screen state of the last frame
+        shown: Any = None  # the size and title of the last frame
         bounds: Any = None  # the window's place before it filled the screen
 
         def settings(self) -> None:
-            self.size(*size)
+            screen = (self.display_width, self.display_height)
+            # On a small screen, leave room for the title bar and the task bar.
+            self.size(
+                *(
+                    min(side, room - 80 * (side > room))
+                    for side, room in zip(size, screen, strict=True)
+                )
+            )
             self.density = self.display_density()
             self.pixel_density(self.density)
 
@@ -93,25 +100,29 @@ def open_window(
         def setup(self) -> None:
             self.window_resizable(True)
             self.frame = self.get_surface().get_native().getFrame()
+            self.began = perf_counter()
 
         @guarded
         def draw(self) -> None:
             if not studio.busy and events.empty() and frames is None:
                 self.wait_for_event()
+            with working:
+                self.next_frame()
+
+        def next_frame(self) -> None:
             began, changed = perf_counter(), not events.empty()
             while not events.empty():
                 events.get()()
             if studio.closing:
                 leave()
             # Train for the part of the frame that drawing and showing it leave over.
-            changed |= studio.tick(
-                perf_counter() + max(0.002, FRAME_SECONDS - SHOWING_SECONDS - self.drawing)
-            )
+            spare = max(0.002, FRAME_SECONDS - SHOWING_SECONDS - self.drawing)
+            changed |= studio.tick(perf_counter() + spare)
             trained = perf_counter()
             if changed or frames or self.shown != (self.width, self.height, studio.title):
                 self.show()
-            self.drawing += 0.2 * (perf_counter() - trained - self.drawing)
-            if stats and self.drawn:
+                self.drawing += 0.2 * (perf_counter() - trained - self.drawing)
+            if stats:
                 timings["frame_ms"].append(1000 * (began - self.began))
                 timings["draw_ms"].append(1000 * (perf_counter() - trained))
             self.began, self.drawn = began, self.drawn + 1
@@ -144,9 +155,8 @@ def open_window(
         def wait_for_event(self) -> None:
             """Sleep inside the frame. While it is not looping, py5 delivers events at once."""
             self.no_loop()
-            self._instance.postEvent(
-                JClass("processing.event.Event")(None, 0, 0, 0)
-            )  # and any held
+            nudge = JClass("processing.event.Event")(None, 0, 0, 0)
+            self._instance.postEvent(nudge)  # which flushes any that py5 was holding back
             try:
                 first = events.get(timeout=IDLE_SECONDS)
                 first()
@@ -166,9 +176,8 @@ def open_window(
         @guarded
         def key_typed(self, event: Any) -> None:
             key, shift = str(event.get_key()), event.is_shift_down()
-            latin = (
-                chr(self.code) if 65 <= self.code <= 90 else ""
-            )  # the key's place, in any script
+            # The Latin letter at the key's place, for keyboards in other alphabets.
+            latin = chr(self.code) if 65 <= self.code <= 90 else ""
             if key.isprintable():
                 events.put(lambda: controls.press(key, shift, latin))
 
@@ -206,6 +215,8 @@ def open_window(
             leave()
 
     def interrupt(number: int, frame: object) -> None:
+        if studio.closing:  # asked twice: a frame may be stuck in a person's own code
+            os._exit(1)
         studio.closing = True
 
     for number in (signal.SIGINT, signal.SIGTERM):

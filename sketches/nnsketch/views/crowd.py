@@ -27,11 +27,14 @@ class CrowdView(View):
     def make_crowds(self) -> list[Starts[Any]]:
         raise NotImplementedError
 
+    def get_ready(self) -> None:
+        if self._made_for is not self.run:
+            self._made_for, self._crowds = None, []  # the old ones give up their memory first
+            self._made_for, self._crowds = self.run, self.make_crowds()
+
     @property
     def crowds(self) -> list[Starts[Any]]:
-        if self._made_for is not self.run:
-            self._made_for, self._crowds = self.run, []
-            self._crowds = self.make_crowds()
+        self.get_ready()
         return self._crowds
 
     @property

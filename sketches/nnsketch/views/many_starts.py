@@ -139,7 +139,8 @@ class ManyStarts(CrowdView):
         pen.cached("badges", moods.tolist(), wall, marks)
 
         def start_at(x: float, y: float) -> int | None:
-            place = min(9, int((y - wall.y) / size)) * 10 + min(9, int((x - wall.x) / size))
+            row, column = wall.cell_at((10, 10), x, y)
+            place = 10 * row + column
             return int(shown[place]) if place < len(shown) else None
 
         pen.spot(

@@ -8,10 +8,13 @@ from nn_core.data import Array
 from nnsketch.draw.chart import Axes, percent
 from nnsketch.draw.confusion import draw_confusion
 from nnsketch.draw.layout import Box
+from nnsketch.draw.maps import answer_colours, enlarged
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
 from nnsketch.player import Player
 from nnsketch.views.plane import MOST_MARKERS, Plane
+from nnsketch.views.plane_frame import draw_frame
+from nnsketch.views.plane_points import Scatter
 
 
 def choices(net: Any, rows: Array | slice) -> Array:
@@ -22,12 +25,13 @@ def choices(net: Any, rows: Array | slice) -> Array:
 
 def output_card(pen: Pen, box: Box, player: Player) -> None:
     net, plane = player.run.experiment, player.shared(Plane)
-    axes = plane.frame(pen, pen.card(box, "Output", *plane.notes()).trim(top=-4))
-    plane.draw_map(pen, axes)
+    axes = draw_frame(pen, pen.card(box, "Output", *plane.notes()).trim(top=-4), plane)
     table, rows = net.points.table, plane.marked
-    plane.draw_points(
-        pen, axes, choices(net, rows) != table.targets[rows] if table.classes else None
-    )
+    size = int(min(axes.box.w, 300 if len(table.classes) < 3 else 1000 / (3 + len(table.classes))))
+    answers = enlarged(plane.answers(plane.side(56)), max(size, 56))
+    pen.image(answer_colours(pen.theme, answers), axes.box)
+    wrong = choices(net, rows) != table.targets[rows] if table.classes else None
+    Scatter(plane, axes).draw(pen, wrong)
 
 
 def score_card(pen: Pen, box: Box, net: Any) -> None:

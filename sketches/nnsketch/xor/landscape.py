@@ -66,7 +66,7 @@ class LandscapeView(View):
         def turn(x: float, y: float) -> None:
             self.angle = (x - inside.cx) / inside.w * 2 * np.pi
 
-        pen.spot(inside, drag=turn, stops=lambda: [(cell.cx, cell.cy) for cell in inside.grid(12)])
+        pen.spot(inside, drag=turn, stops=lambda: inside.middles(12))
         output_card(pen, upper, self.player)
         error_card(pen, lower, self.run)
 
