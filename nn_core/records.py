@@ -63,6 +63,11 @@ class History(Records[dict[str, float]]):
     def __init__(self) -> None:
         super().__init__(capacity=3000)
 
+    @property
+    def names(self) -> list[str]:
+        """Every measure. Some are taken only under certain constants."""
+        return list(dict.fromkeys(name for row in self.items for name in row))
+
     def curve(self, name: str, most: int = 3000) -> tuple[Array, Array]:
         """The steps and values of one measure, thinned evenly to about `most` points."""
         steps = np.array(self.steps)
@@ -70,4 +75,5 @@ class History(Records[dict[str, float]]):
         if len(steps) > most:  # a spacing of 2, 4, 8... keeps a growing curve from shimmering
             spacing = 2 ** int(np.ceil(np.log2(steps[-1] / most)))
             places = np.flatnonzero(np.diff(steps // spacing, prepend=-1))
-        return steps[places], np.array([self.items[place].get(name, np.nan) for place in places])
+        kept = [place for place in places.tolist() if name in self.items[place]]
+        return steps[kept], np.array([self.items[place][name] for place in kept])

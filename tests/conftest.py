@@ -5,7 +5,9 @@ from typing import NamedTuple
 import pytest
 
 import desktop
-from nnsketch import catalogue, cli
+from nnsketch import cli
+
+cli.use_one_thread()  # before NumPy is imported
 
 
 class Outcome(NamedTuple):
@@ -33,7 +35,7 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setattr("nnsketch.files.kept.folder", lambda: tmp_path / "state/nnsketch/runs")
-    monkeypatch.setattr(catalogue, "own_sketches", {})
+    monkeypatch.setattr("nnsketch.catalogue.own_sketches", {})
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from nn_core.data import Data
 from nn_core.errors import InputError
+from nn_core.experiment import Experiment
 from nn_core.experiments import datasets
 from nn_core.settings import Settings
 from nn_core.timeline import Run
@@ -36,8 +37,7 @@ def sketch_named(name: str) -> Sketch:
         return own_sketches[name][0]
     if name not in BUILT_IN:
         raise InputError(
-            f"There is no sketch or command {name:.40}: try {', '.join(BUILT_IN)} or --help. "
-            "A run of your own sketch needs --sketch FILE.py."
+            f"There is no sketch or command {name:.40}: try {', '.join(BUILT_IN)} or --help."
         )
     return import_module(f"nnsketch.{name}").SKETCH
 
@@ -123,7 +123,15 @@ def start(sketch: str, preset: str | Path | None = None, **settings: Any) -> Run
 def open_run(path: Path) -> "Opened":
     from nnsketch.files.runs import read_run
 
-    return read_run(path, lambda name: sketch_named(name).experiment)
+    def experiment_named(name: str) -> type[Experiment[Any]]:
+        if name not in names():
+            raise InputError(
+                f"{path.name} is a run of {name:.40}, which is no sketch of ours: if it is your "
+                "own, add --sketch FILE.py."
+            )
+        return sketch_named(name).experiment
+
+    return read_run(path, experiment_named)
 
 
 def load(path: str | Path) -> Run[Any]:

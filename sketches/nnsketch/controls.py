@@ -60,7 +60,11 @@ KEYS = (
     Key(("z",), "undo; Shift to redo", lambda s, _, shift: s.player.undo(redo=shift)),
     Key(("c",), "move the pointer with the arrows", _flip("pointing")),
     Key(("1", "2", "3", "4"), "switch sketch; each keeps its run", _switch),
-    Key(("Tab",), "next view; Shift for the last", lambda s, _, shift: s.next_view(1 - 2 * shift)),
+    Key(
+        ("Tab",),
+        "next view; Shift for the previous",
+        lambda s, _, shift: s.next_view(1 - 2 * shift),
+    ),
     Key(("p",), "presets: a course of lessons", lambda s, *_: s.preset_menu()),
     Key(("o",), "open data, a preset or a run", _open),
     Key(("s",), "save the run", lambda s, *_: s.errands.save_run()),
@@ -108,6 +112,7 @@ class Controls:
         """`key` is a character or a name such as Tab. `latin` stands in for other alphabets."""
         studio = self.studio
         if studio.dialog:
+            self._echo = ("", 0.0)
             return self._attempt(lambda: self._type(key))
         if len(key) == 1:
             key = (key if key.isascii() else latin or key).lower()

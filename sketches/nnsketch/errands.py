@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from nnsketch.studio import Studio
 
 KEEP_SECONDS = 30
+FILMING = "Making a GIF of the run so far…"
 GIF_SIZE = ("1024", "640")
 
 
@@ -38,6 +39,8 @@ class Errands:
     def tick(self) -> None:
         if perf_counter() > self._keep_at:
             self.keep()
+        if self._filming and not self._filming.done() and not self.studio.notice:
+            self.studio.say(FILMING)
         for words, trouble in self._news():
             self.studio.say(words, trouble)
 
@@ -103,7 +106,7 @@ class Errands:
 
         self._filming = self._filmer.submit(work)
         self._pending.append(self._filming)
-        return "Making a GIF of the run so far…"
+        return FILMING
 
     def _name(self) -> Path:
         player = self.studio.player

@@ -1,8 +1,10 @@
 """Time for one sketch: playing, pausing, seeking, and changes that can be undone."""
 
+import re
 from collections.abc import Callable
 from math import inf
-from typing import Any, TypeVar
+from time import perf_counter
+from typing import Any, NamedTuple, TypeVar
 
 from nn_core.errors import InputError
 from nn_core.experiment import Diagnosis, Edit
@@ -15,9 +17,19 @@ FRAMES_A_SECOND = 60
 SLOW_SPEEDS = [1 / frames for frames in (1200, 600, 300, 180, 120, 60, 30, 15, 6, 3, 2)]
 SPEEDS = (*SLOW_SPEEDS, 1, 2, 3, 6, 12, 25, 50, 100, 200, inf)  # steps a frame
 FRAMES_BEFORE_REST = 90
-FRAMES_A_SENTENCE = 15  # a sentence that changed on every frame could not be read
+FRAMES_A_SENTENCE = 45
+STATUS_SECONDS = 0.0006  # of a frame, on average, for diagnosing
 SEEK_SECONDS = 0.1  # a seek may hold up a frame, sooner than show the steps on its way
 MOST_UNDOS, UNDO_BYTES = 50, 150_000_000
+
+
+class Undo(NamedTuple):
+    """How things stood before a change."""
+
+    run: Run[Any]
+    preset: Preset | None
+    view: str
+    what: str
 
 
 class Player:
@@ -31,19 +43,20 @@ class Player:
         self.changes = 0  # counts everything that a person did to the run
         self._shared: dict[type, Any] = {}
         self._finished_frames = 0.0
-        self._past: list[tuple[Run[Any], Preset | None, str]] = []
-        self._future: list[tuple[Run[Any], Preset | None, str]] = []
+        self._past: list[Undo] = []
+        self._future: list[Undo] = []
         self._gesture = ""
-        self._sentence: tuple[Any, int, Diagnosis] | None = None
-        self._frames = 0
+        self._sentence = Diagnosis("learning", "")
+        self._sentence_key: Any = None
+        self._frames = self._refresh_at = self._reword_at = self._owed = 0
         self._speeds: dict[str, float] = {}
-        self.views = [view(self) for view in sketch.views]
-        self.view = self.views[0]
         self.follow(preset)
 
     def follow(self, preset: Preset | None) -> None:
-        """Take a preset's view and speed."""
-        self.preset, self._speeds = preset, {}
+        """Begin with fresh views, and with a preset's view and speed."""
+        self.preset, self._speeds, self.picked = preset, {}, ""
+        self.views = [view(self) for view in self.sketch.views]
+        self.view = self.views[0]
         if preset and preset.view:
             self.show(preset.view)
         if preset and preset.speed:
@@ -130,17 +143,20 @@ class Player:
         """Stand at a step, or part of the way to the next, as if playing: for a picture."""
         self.seek(int(moment))
         self.settle()
-        self.goal, self.paused, self.phase, self._sentence = None, not moment % 1, moment % 1, None
+        self.goal, self.paused, self.phase = None, not moment % 1, moment % 1
+        self._sentence_key = None
         self.view.work(inf)
 
     def _play(self, deadline: float) -> None:
         before = self.clock.step
-        self.phase += min(self.speed, 1e9) + 1e-9
-        if steps := int(self.phase):
+        steps, self.phase = divmod(self.phase + min(self.speed, 1e9) + 1e-9, 1)
+        if steps := int(steps) + self._owed:
             if self.clock is self.run and before < self.run.end:
                 steps = min(steps, max(1000, self.run.end // 100))  # or checkpoints skip the replay
             self.clock.seek(before + steps, deadline)
-            self.phase = self.phase % 1 if self.clock.step > before else 1.0
+            # A slow frame's steps are made up later, if only a few frames' worth.
+            short = max(0, before + steps - self.clock.step)
+            self._owed = min(short, max(1, int(8 * self.speed))) if self.speed < inf else 0
         if not self.view.finished():
             self._finished_frames = min(self._finished_frames, 0)
         elif not self.never_rests and self.speed < inf:
@@ -149,13 +165,30 @@ class Player:
                 self.resting, self.phase = True, 0.0
 
     def _wake(self) -> None:
-        self.resting, self._finished_frames = False, 0
+        self.resting, self._finished_frames, self._owed = False, 0, 0
+
+    @property
+    def waiting(self) -> bool:
+        """A lesson has put its question, and has not been started."""
+        return bool(self.preset and self.preset.question and self.paused and not self.clock.end)
 
     def status(self) -> Diagnosis:
-        key = (self.view, self.changes, self.playing or self.clock.step, self.view.finished())
-        if not self._sentence or self._sentence[0] != key or self._frames >= self._sentence[1]:
-            self._sentence = key, self._frames + FRAMES_A_SENTENCE, self.view.status()
-        return self._sentence[2]
+        """Fresh on every frame where that is cheap. Its wording holds for long enough to read."""
+        if self.preset and self.waiting:
+            return Diagnosis("learning", self.preset.question)
+        key = (self.view, self.changes, self.playing, self.view.finished())
+        if key != self._sentence_key or not self.playing or self._frames >= self._refresh_at:
+            began, fresh = perf_counter(), self.view.status()
+            self._refresh_at = self._frames + int((perf_counter() - began) / STATUS_SECONDS)
+            reworded = _wording(fresh) != _wording(self._sentence)
+            if (
+                key != self._sentence_key
+                or not (self.playing and reworded)
+                or self._frames >= self._reword_at
+            ):
+                self._reword_at = self._frames + FRAMES_A_SENTENCE if reworded else self._reword_at
+                self._sentence, self._sentence_key = fresh, key
+        return self._sentence
 
     # Changes
 
@@ -170,7 +203,7 @@ class Player:
         if what == self._gesture:
             run.ghosts = self.run.ghosts
         else:
-            self._past.append((self.run, self.preset, what))
+            self._past.append(Undo(self.run, self.preset, self.view.name, what))
             self._trim_past()
         self._gesture, self._future = what, []
         self._take(run)
@@ -181,15 +214,18 @@ class Player:
     def undo(self, redo: bool = False) -> str:
         source, keep = (self._future, self._past) if redo else (self._past, self._future)
         if not source and not redo and self.run.edits:
-            source.append((self._before_last_edit(), self.preset, "the last edit"))
+            source.append(
+                Undo(self._before_last_edit(), self.preset, self.view.name, "the last edit")
+            )
         if not source:
             return f"Nothing to {'redo' if redo else 'undo'}."
-        run, preset, what = source.pop()
-        keep.append((self.run, self.preset, what))
+        run, preset, view, what = source.pop()
+        keep.append(Undo(self.run, self.preset, self.view.name, what))
         if not redo and run.data is self.run.data and self.run.step > run.step > 0:
             run.leave_ghost(self.run)
         self.preset, self._gesture = preset, ""
         self._take(run)
+        self.show(view)
         return f"Redid {what}." if redo else f"Undid {what}. Shift+Z redoes it."
 
     def _before_last_edit(self) -> Run[Any]:
@@ -213,11 +249,16 @@ class Player:
 
     def _trim_past(self) -> None:
         """Old runs keep only a few checkpoints, and the oldest go when memory is short."""
-        for run, _, _ in self._past[-3:-2]:
+        for run, *_ in self._past[-3:-2]:
             run.checkpoints.thin(run.checkpoints.capacity // 40)
         del self._past[:-MOST_UNDOS]
-        while self._past[2:] and sum(r.experiment.footprint for r, _, _ in self._past) > UNDO_BYTES:
+        while self._past[2:] and sum(r.experiment.footprint for r, *_ in self._past) > UNDO_BYTES:
             del self._past[0]
+
+
+def _wording(diagnosis: Diagnosis) -> str:
+    """A sentence's first words, without their numbers."""
+    return re.sub(r"[^A-Za-z]", "", diagnosis.sentence)[:8]
 
 
 def _pace(view: View) -> str:

@@ -66,7 +66,7 @@ class Studio:
                 self.say(str(error), trouble=True)
         else:
             if isinstance(answer, Dialog):
-                self.dialog, self.helping = answer, False
+                self.dialog, self.helping, self.notice = answer, False, ""
             elif isinstance(answer, str):
                 self.say(answer)
 
@@ -136,7 +136,7 @@ class Studio:
             player.edit(Edit(0, "constant", name, value), what)
             return None
         player.replace(player.run.restarted(**{name: value}), what)
-        return f"{knob.label} shapes the run, so it has started again. Z goes back."
+        return f"A change of {knob.label.lower()} starts the run again. Z goes back."
 
     def restart(self, new_seed: bool) -> str:
         run = self.player.run
@@ -149,11 +149,17 @@ class Studio:
 
     def preset_menu(self) -> Dialog:
         presets = [read_preset(name) for name in course()]
-        options = [Option(preset.title, preset.name, preset.sketch) for preset in presets]
+        options = [
+            Option(f"{number}.  {preset.title}", preset.name, preset.name)
+            for number, preset in enumerate(presets, 1)
+        ]
         if self.player.preset:
             options.append(Option("Leave the lesson, and show every constant", ""))
         hint = "A course, in order. For a preset of your own, type its file's name."
-        return menu("Presets", hint, options, self.use_preset, free=True)
+        dialog = menu("Presets", hint, options, self.use_preset, free=True)
+        if self.player.preset in presets:
+            dialog.picked = presets.index(self.player.preset) + 1
+        return dialog
 
     def use_preset(self, name: str) -> Any:
         if not name:
@@ -181,8 +187,7 @@ class Studio:
             self.player.paused = bool(preset and preset.question)
             if preset:
                 self.player.follow(preset)
-            ask = ["Predict the answer, then press Space."] if self.player.paused else []
-            return " ".join(notes + ask) or "New data, so the run has started again. Z goes back."
+            return " ".join(notes) or "New data starts the run again. Z goes back." * (not preset)
 
         try:
             return finish()

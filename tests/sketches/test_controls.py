@@ -37,7 +37,7 @@ def test_a_live_constant_keeps_the_weights_and_a_structural_one_starts_again():
     )
     driver.keys("Down", "Right", "Right")
     assert (driver.run.experiment.sizes, driver.run.step) == ((2, 4, 1), 0)
-    assert "started again" in driver.studio.notice
+    assert "starts the run again" in driver.studio.notice
     driver.keys("z", "z")
     assert (driver.run.step, driver.run.settings.hidden) == (300, (2,))
     driver.keys("z", "z", "Shift+z")
@@ -131,7 +131,9 @@ def test_a_start_opens_as_exactly_that_run():
     )
     assert (driver.run.state["weights"][0] == crowd.stacks[0].state["weights"][23]).all()
     driver.player.show("many-starts")
-    assert "pinned: seed 1" in [words for words, _, _ in driver.texts()]
+    assert driver.player.view.crowd is crowd
+    driver.keys("Down", "Right")
+    assert "pinned: 0%, hidden neurons 2" in [words for words, _, _ in driver.texts()]
 
 
 def test_a_drawing_joins_the_training_letters():

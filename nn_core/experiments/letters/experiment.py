@@ -193,6 +193,13 @@ class Letters(Reader):
             sums = self.design.sums(self.state["weights"], self.clean[0])
             wrong = evolution.score(sums, self._clean_targets, "wrong-bits").sum(axis=(1, 2))
             measures["average"] = wrong * (len(self.pixels) / len(self.watched) / self.shape[2])
+        if self.settings.training_noise:  # on the next generation's copies, which none has seen
+            shown, targets = self.lesson(self.steps + 1)
+            sums = self.sums(shown)
+            wrong = evolution.wrong_bits(sums, targets).sum(axis=2)
+            if not self.settings.spells_bits:
+                wrong = sums.argmax(axis=2) != targets.argmax(axis=1)
+            measures["noisy_error"] = wrong.mean(axis=1) * len(self.pixels)
         return measures
 
     def causes(self, earlier: Earlier) -> list[str]:

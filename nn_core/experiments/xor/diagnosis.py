@@ -105,7 +105,7 @@ def _named(symptoms: Symptoms, layer: int, chosen: Array) -> str:
 
 def _slower(symptoms: Symptoms) -> str:
     smaller = min(symptoms.usual_constant, symptoms.settings.learning_constant / 10)
-    return f"The learning constant is too large: try {smaller:.2g}, then N."
+    return f"The learning constant is too large: try {smaller:.2g}, then R."
 
 
 def _cure(symptoms: Symptoms) -> str:

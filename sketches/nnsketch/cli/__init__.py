@@ -35,11 +35,14 @@ COMMANDS = {
 }
 
 
-def main() -> NoReturn:
-    # NumPy's threads only fight the window for the processor on arrays this small, and a run
-    # must round the same however many there are.
+def use_one_thread() -> None:
+    """On arrays this small, NumPy's threads only fight each other and the window."""
     for library in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(library, "1")
+
+
+def main() -> NoReturn:
+    use_one_thread()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     sys.exit(run(sys.argv[1:]))
 

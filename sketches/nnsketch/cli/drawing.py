@@ -70,6 +70,9 @@ def reopen(arguments: list[str]) -> NoReturn:
         parse("open [RUN.json]", flags, WindowOptions)
         if not latest:
             raise InputError("No run has been kept yet: open the window first, or name a RUN.json.")
+        newest = kept.newest_first()[0].name.split(".")[0]
+        if newest not in catalogue.names():
+            note(f"The last run was of your own sketch, {newest}: add --sketch FILE.py to open it.")
     front = names or [str(next(path for path in kept.newest_first() if path in latest))]
     if not Path(front[0]).is_file():
         raise InputError(f"There is no file {front[0]}: check the name.")

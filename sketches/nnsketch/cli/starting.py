@@ -73,7 +73,7 @@ def _continued(
     changes = {name: value for name, value in wanted if value != getattr(run.settings, name)}
     if structural := [name for name in changes if not wanted.about(name).live]:
         run = run.restarted(**changes)
-        notes.append(f"{wanted.label_of(structural[0])} shapes the run, so it has started again.")
+        notes.append(f"A change of {structural[0].replace('_', '-')} starts the run again.")
     else:
         run.change(**changes)
     note(*notes)

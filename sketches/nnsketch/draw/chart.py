@@ -132,7 +132,7 @@ def error_card(pen: Pen, box: Box, run: Run[Any]) -> None:
 
     def curve(label: str, measure: str, colour: int, width: float = 1.8) -> Curve:
         steps, values = run.history.curve(measure, most=int(inside.w / 2))
-        if run.step > steps[-1]:
+        if run.step > steps.max(initial=-1):
             steps, values = np.append(steps, run.step), np.append(values, now[measure])
         return Curve(label, steps, values, colour, width)
 
@@ -141,9 +141,12 @@ def error_card(pen: Pen, box: Box, run: Run[Any]) -> None:
         curves[-1] = curves[-1]._replace(name="before", colour=theme.faint, width=1.2)
     if "test_error" in now:
         curves.append(curve("test", "test_error", theme.more_classes[1], 2.6))
-    if "average" in now:
+    if "average" in now and "noisy_error" not in now:
         curves.append(curve("average", "average", theme.more_classes[1], 1.2))
-    label = "training" if "test_error" in now else "best" if "average" in now else "now"
+    if "noisy_error" in now:
+        curves.append(curve("noisy copies", "noisy_error", theme.positive, 1.4))
+    labels = {"test_error": "training", "noisy_error": "clean", "average": "best"}
+    label = next((label for measure, label in labels.items() if measure in now), "now")
     curves.append(curve(label, "error", theme.ink))
     marks = [(edit.step, describe(edit)) for edit in run.edits]
     axes = chart(pen, inside, run.experiment.step_name, curves, x_end=max(run.end, 4), marks=marks)

@@ -21,6 +21,9 @@ def draw_confusion(
     named = (box.h - 18) / rows >= theme.small
     left = min(box.w / 3, max(map(pen.width, wanted)) + 8) if named else 0
     grid = box.trim(left=left, top=18) if named else box.fit(columns / rows)
+    if not named and box.w - grid.w > 110:
+        grid = grid._replace(x=box.x)
+        _list_mistakes(pen, box.trim(left=grid.w + 14), counts, wanted, answered)
     shares = np.sqrt(counts / np.maximum(1, counts.sum(axis=1, keepdims=True)))
     right, wrong = (
         blend(theme.well, colour, (0.5 if named else 1) * shares)
@@ -44,3 +47,23 @@ def draw_confusion(
         return f"{wanted[row]} was taken for {answered[column]}\n{times}"
 
     pen.spot(grid, tip=tip, stops=lambda: grid.middles(min(columns, 96), min(rows, 96)))
+
+
+def _list_mistakes(
+    pen: Pen, box: Box, counts: Array, wanted: Sequence[str], answered: Sequence[str]
+) -> None:
+    heading, *rows = box.grid(1, max(1, int(box.h // 20)))
+    pen.text("Commonest slips", heading.x, heading.cy, pen.theme.muted, room=box.w)
+    slips = np.where(np.eye(*counts.shape, dtype=bool), 0, counts)
+    for place, row in zip(np.argsort(-slips, axis=None), rows, strict=False):
+        truth, answer = divmod(int(place), len(answered))
+        if slips[truth, answer]:
+            words = f"{wanted[truth]}  as  {answered[answer]}"
+            used = pen.text(
+                f"{slips[truth, answer]:,}",
+                min(box.right, box.x + 150),
+                row.cy,
+                pen.theme.muted,
+                "right",
+            )
+            pen.text(words, row.x, row.cy, room=min(row.w, 150) - used - 6)

@@ -69,4 +69,4 @@ def _agree(stored: State | dict[str, Any], found: dict[str, Any], tolerance: flo
             return np.allclose(first, second, tolerance, tolerance)
         return isclose(first, second, rel_tol=tolerance, abs_tol=tolerance)
 
-    return all(same(value, found[name]) for name, value in stored.items())
+    return all(same(value, found.get(name)) for name, value in stored.items())

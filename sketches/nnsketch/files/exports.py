@@ -42,7 +42,7 @@ def exporter(run: Run[Any], path: Path) -> Writer:
 def history_text(run: Run[Any]) -> str:
     rows = dict(zip(run.history.steps, run.history.items, strict=True)) | {run.step: run.measures}
     text = io.StringIO()
-    table = csv.DictWriter(text, ["step", *run.measures], extrasaction="ignore")
+    table = csv.DictWriter(text, list(dict.fromkeys(["step", *run.history.names, *run.measures])))
     table.writeheader()
     for step in sorted(rows):
         table.writerow(

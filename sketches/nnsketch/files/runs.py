@@ -16,7 +16,7 @@ from nn_core.errors import InputError
 from nn_core.experiment import Edit, Experiment, State
 from nn_core.records import Records
 from nn_core.schedule import RUNGS
-from nn_core.timeline import Ghost, Run
+from nn_core.timeline import LARGEST_WEIGHT, Ghost, Run
 from nnsketch.files.packing import pack, pack_data, unpack, unpack_data
 from nnsketch.files.writing import write_text
 
@@ -42,6 +42,10 @@ class SavedRecords(Part):
     values: dict[str, Any]  # an array a name, with one row a step
 
 
+class SavedHistory(SavedRecords):
+    values: dict[str, list[float | None]]
+
+
 class SavedResult(Part):
     solved: bool
     solved_at: int | None
@@ -62,7 +66,7 @@ class SavedRun(Part):
     overflowed: bool
     result: SavedResult
     state: dict[str, Any]
-    history: SavedRecords
+    history: SavedHistory
     ghosts: list[tuple[list[int], list[float]]]
     checkpoints: SavedRecords
     data: dict[str, Any] | None
@@ -101,10 +105,10 @@ def run_text(run: Run[Any], view: str = "") -> str:
         overflowed=run.overflowed,
         result=SavedResult(**run.result()),
         state={name: pack(array, readable=True) for name, array in run.state.items()},
-        history=SavedRecords(
+        history=SavedHistory(
             spacing=history.spacing,
             steps=history.steps,
-            values={name: [row.get(name, 0.0) for row in history.items] for name in run.measures},
+            values={name: [row.get(name) for row in history.items] for name in history.names},
         ),
         ghosts=[(ghost.steps.tolist(), ghost.errors.tolist()) for ghost in run.ghosts],
         checkpoints=SavedRecords(
@@ -178,18 +182,21 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
             _require(settings.about(edit.name).live, f"{edit.name} cannot change mid-run")
             settings = settings.changed(**{edit.name: edit.value})
         elif edit.kind == "weight":
-            run.snapshot()["weights"][:, edit.value[0]] = float(
-                edit.value[1]
-            )  # raises if it cannot
+            index, value = edit.value
+            _require(type(index) is int and 0 <= index < run.state["weights"].shape[1], "no weight")
+            _require(abs(value) <= LARGEST_WEIGHT, "an edited weight is too large")
 
     def state(values: dict[str, Any]) -> State:
-        fits = all(values[name].shape == like.shape for name, like in run.state.items())
-        _require(fits, "its weights do not fit its settings")
+        for name, like in run.state.items():
+            _require(values[name].shape == like.shape, "its weights do not fit its settings")
+            _require(np.abs(values[name]).max(initial=0) <= _largest(like), "a number is too large")
         return {name: values[name].astype(like.dtype) for name, like in run.state.items()}
 
-    _fill(run.checkpoints, saved.checkpoints, saved.end, state)
-    _fill(
-        run.history, saved.history, saved.end, lambda row: {k: float(row[k]) for k in run.measures}
+    arrays = {name: unpack(values) for name, values in saved.checkpoints.values.items()}
+    _fill(run.checkpoints, saved.checkpoints, arrays, state)
+    _fill(run.history, saved.history, saved.history.values, _measures)
+    _require(
+        max(run.checkpoints.steps[-1], run.history.steps[-1]) <= saved.end, "steps past its end"
     )
     run.restore(saved.end, run.state)  # which checks the edits to the data
     run.restore(saved.step, state({name: unpack(value) for name, value in saved.state.items()}))
@@ -203,15 +210,27 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
 
 
 def _fill(
-    records: Records[Any], saved: SavedRecords, end: int, item: Callable[[dict[str, Any]], Any]
+    records: Records[Any], saved: SavedRecords, columns: dict[str, Any], item: Callable[..., Any]
 ) -> None:
     in_order = saved.steps[:1] == [0] and saved.steps == sorted(set(saved.steps))
-    _require(in_order and saved.steps[-1] <= end and saved.spacing in RUNGS, "steps out of order")
-    columns = {name: unpack(values) for name, values in saved.values.items()}
-    records.spacing, records.steps = saved.spacing, saved.steps
-    records.items = [
-        item({k: v[row] for k, v in columns.items()}) for row in range(len(saved.steps))
-    ]
+    _require(in_order and saved.spacing in RUNGS, "steps out of order")
+    rows = (
+        {name: column[row] for name, column in columns.items()} for row in range(len(saved.steps))
+    )
+    records.spacing, records.steps, records.items = (
+        saved.spacing,
+        saved.steps,
+        list(map(item, rows)),
+    )
+
+
+def _measures(row: dict[str, float | None]) -> dict[str, float]:
+    _require(row["error"] is not None, "its history has a gap")
+    return {name: value for name, value in row.items() if value is not None}
+
+
+def _largest(like: Array) -> float:
+    return float(np.finfo(like.dtype).max) if like.dtype.kind == "f" else 2.0**62
 
 
 def _frozen(value: Any) -> Any:

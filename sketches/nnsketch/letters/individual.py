@@ -31,7 +31,10 @@ def draw_weights(pen: Pen, box: Box, title: str, weights: Array) -> None:
 def individual_card(
     pen: Pen, box: Box, letters: Any, group: int, rank: int, close: Callable[[], None]
 ) -> None:
-    inside = pen.card(box, f"Rank {rank + 1}")
+    whose = f"Bit {group + 1}" if letters.settings.spells_bits else spelt(letters.labels[group])
+    inside = pen.card(
+        box, f"{whose:.8}, rank {rank + 1}" if letters.errors[1:].size else f"Rank {rank + 1}"
+    )
     pen.button("close", inside.right, box.y + 21, close, "x", "right")
     weights, sums = letters.individual(group, rank)
     targets = letters.targets[:, group : group + sums.shape[1]]

@@ -12,8 +12,8 @@ from nnsketch.letters.grids import MOST_SHOWN, spelt
 from nnsketch.letters.scores import Score, noise_words
 
 CAPTIONS = (
-    "Each net's weights, all shifted by the same average letter and rescaled: no reading changes.",
-    "Weights, all shifted by the average letter and rescaled: no reading changes.",
+    "Each net's weights, rescaled and with the average letter added, the same for all.",
+    "Weights, rescaled and with the average letter added.",
 )
 
 

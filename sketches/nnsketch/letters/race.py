@@ -17,6 +17,7 @@ from nnsketch.views.crowd import CrowdView, share_curve
 NAMES = ("joint", "per-bit", "backpropagation")
 MOST_STARTS, FEWEST_STARTS = 100, 3
 WORK_BUDGET = 3_000_000  # of one method's starts together, in a step
+WEIGHT_BUDGET = 3_000_000
 HORIZON = 100
 
 
@@ -26,13 +27,8 @@ class RaceView(CrowdView):
 
     def make_crowds(self) -> list[Starts[Any]]:
         run, solo = self.run, self.run.experiment
-        count = int(
-            np.clip(
-                min(WORK_BUDGET // solo.work, 50_000_000 // solo.state["weights"].nbytes // 4),
-                FEWEST_STARTS,
-                MOST_STARTS,
-            )
-        )
+        affordable = min(WORK_BUDGET // solo.work, WEIGHT_BUDGET // solo.state["weights"].size)
+        count = max(FEWEST_STARTS, min(affordable, MOST_STARTS))
         require_memory(len(NAMES) * FEWEST_STARTS * solo.footprint, "race smaller nets")
         self.horizon = max(HORIZON, run.settings.settles_at)
         entries = [(Letters, "joint"), (Letters, "per-bit"), (Backpropagation, "per-bit")]
@@ -46,15 +42,12 @@ class RaceView(CrowdView):
             f"{name} {percent(crowd.solved.mean())}"
             for name, crowd in zip(NAMES, self.crowds, strict=True)
         )
+        count, settings = self.crowds[0].count, self.run.settings
         words = (
-            f"Solved after {self.step:,} steps, of {self.crowds[0].count} starts each: {shares}."
+            f"At generation {self.step:,}, the share of {count} starts that is solved: {shares}."
         )
         joint, per_bit, _ = (crowd.solved.mean() for crowd in self.crowds)
-        if (
-            self.run.settings.error_measure == "wrong-bits"
-            and self.step >= 20
-            and joint < per_bit - 0.2
-        ):
+        if settings.error_measure == "wrong-bits" and self.step >= 20 and joint < per_bit - 0.2:
             words += " Counting wrong bits leaves joint selection on plateaus: try squared error."
         return Diagnosis("solved" if self.finished() else "learning", words)
 
@@ -72,7 +65,7 @@ class RaceView(CrowdView):
         axes = chart(
             pen,
             inside.trim(right=112),
-            "generations, or updates",
+            "round",
             curves,
             shares=True,
             x_end=self.horizon,
@@ -83,10 +76,15 @@ class RaceView(CrowdView):
             lowest = max(min(y, axes.box.bottom - 44), lowest + 18)
             pen.text(curve.name, x + 8, lowest, curve.colour)
 
-        inside = pen.card(lower, "Work", "a pass is one letter through one output neuron")
+        inside = pen.card(
+            lower,
+            "Work",
+            "a round is a generation or an update; a pass is one letter through one output neuron",
+            "a pass is one letter through one output neuron",
+        )
         heading, *rows = inside.grid(1, 4)
         edges = [inside.x + share * inside.w for share in (0.42, 0.6, 0.79, 1)]
-        titles = ("solved (95% interval)", "median steps", "passes a step", "median passes")
+        titles = ("solved (95% interval)", "median rounds", "passes a round", "median passes")
         for title, x in zip(titles, edges, strict=True):
             pen.text(title, x, heading.cy, theme.muted, "right")
         for crowd, name, colour, row in zip(self.crowds, NAMES, colours, rows, strict=True):
@@ -102,7 +100,7 @@ class RaceView(CrowdView):
                 plain((median + first) * work),
             ]
             if median == np.inf:
-                cells[1], cells[3] = f"over {self.step:,}", f"over {(self.step + first) * work:,}"
+                cells[1], cells[3] = "not yet", f"over {(self.step + first) * work:,}"
             pen.rect(row._replace(h=1), theme.rule)
             pen.text(name, row.x, row.cy, colour, size=theme.body)
             for words, x in zip(cells, edges, strict=True):

@@ -13,6 +13,7 @@ from nnsketch.draw.pen import Pen
 from nnsketch.letters.grids import MOST_SHOWN, draw_cells, ink, reading_words, spelt
 from nnsketch.letters.scores import Score, noise_words
 
+SMALLEST = 24  # the least height of a letter that can still be read
 FEW = 6  # letters, up to which each has room to show its bits
 
 
@@ -32,16 +33,21 @@ def readings_card(pen: Pen, box: Box, letters: Any, draw_number: int, score: Sco
         noise = noise_words(settings.noise_kind, settings.test_noise)
         right = f"{percent(score.accuracy)} right with {noise}"
         notes = [f"{right}, over {score.confusion.sum():,} fresh samples", right]
-    count = len(letters.labels)
-    title = "Letters" if count == len(rows) else f"{len(rows)} of {count:,} letters"
-    inside = pen.card(box, title, *notes)
-    aspect = shown.shape[2] / shown.shape[1]
-    tiles = inside.tiles(len(shown), aspect + 0.7)
+    aspect, inside = shown.shape[2] / shown.shape[1], box.trim(14, 38, 14, 10)
+    fit = int(inside.w // (SMALLEST * (aspect + 0.9))) * max(1, int(inside.h // SMALLEST))
+    order = np.arange(len(shown))
+    title = "Letters" if len(shown) == len(letters.labels) else "The first letters"
+    if len(shown) > fit:
+        order = np.argsort(readings == order, kind="stable")[:fit]
+        title = f"{fit} of {len(letters.labels):,} letters, misread ones first"
+    pen.card(box, title, *notes)
+    tiles = inside.tiles(len(order), aspect + 0.8)
     if len(shown) <= FEW:
-        tiles = inside.grid(max(len(shown), 4))[: len(shown)]
+        tiles = inside.grid(max(len(shown), 4))
+    placed = list(zip(order, tiles, strict=False))
 
     def draw() -> None:
-        for index, tile in enumerate(tiles):
+        for index, tile in placed:
             if with_bits:
                 tile, bits = tile.trim(right=10).cut_y(-22, gap=4)
                 _draw_bits(pen, bits, sums[index], letters.targets[index])
@@ -55,14 +61,14 @@ def readings_card(pen: Pen, box: Box, letters: Any, draw_number: int, score: Sco
     pen.cached("readings", key, inside.inset(-4), draw)
 
     def tip(x: float, y: float) -> str:
-        for index in (index for index, tile in enumerate(tiles) if tile.contains(x, y)):
+        for index in (index for index, tile in placed if tile.contains(x, y)):
             reading = reading_words(letters, readings[index], sums[index])
             totals = "\nsums " + "  ".join(signed(total, 1) for total in sums[index])
             name = spelt(letters.labels[index])
             return f"{name} is read as {reading}{totals * settings.spells_bits}"
         return ""
 
-    pen.spot(inside, tip=tip, stops=lambda: [(tile.cx, tile.cy) for tile in tiles])
+    pen.spot(inside, tip=tip, stops=lambda: [(tile.cx, tile.cy) for _, tile in placed])
 
 
 def _draw_reading(pen: Pen, box: Box, label: str, right: bool) -> None:

@@ -31,12 +31,13 @@ class TestView(View):
         super().__init__(player)
         self._drawing = np.zeros((0, 0), np.float32)
         self.copied = 0  # the letter that the drawing began as
-        self.brush = 1.0
+        self.brush, self.last = 1.0, (0.0, 0.0)  # ink or paper, and where the stroke has got to
 
     @property
     def drawing(self) -> Array:
         if self._drawing.shape != self.run.experiment.templates.shape[1:]:
-            self.copy_letter(0)
+            labels = self.run.experiment.labels
+            self.copy_letter(labels.index("a") if "a" in labels else 0)
         return self._drawing
 
     def copy_letter(self, index: int) -> None:
@@ -74,10 +75,12 @@ class TestView(View):
         grid = draw_cells(pen, ink(pen, drawing), room)
 
         def press(x: float, y: float) -> None:
-            self.brush = float(drawing[grid.cell_at(drawing.shape, x, y)] < 0.5)
+            self.brush, self.last = float(drawing[grid.cell_at(drawing.shape, x, y)] < 0.5), (x, y)
 
         def paint(x: float, y: float) -> None:
-            drawing[grid.cell_at(drawing.shape, x, y)] = self.brush
+            for across, down in np.linspace(self.last, (x, y), 2 * max(drawing.shape)):
+                drawing[grid.cell_at(drawing.shape, across, down)] = self.brush
+            self.last = x, y
 
         pen.spot(grid, click=press, drag=paint, stops=lambda: grid.middles(*drawing.shape[::-1]))
         buttons: tuple[tuple[str, Action, str], ...] = (
@@ -100,7 +103,12 @@ class TestView(View):
 
         labels = self.run.experiment.labels
         options = [Option(spelt(label), label) for label in labels]
-        dialog = menu("Add the drawing to training", "Which letter is it?", options, add)
+        dialog = menu(
+            "Add the drawing to training",
+            "Which of the letters being learnt is it? For another, change Letters first.",
+            options,
+            add,
+        )
         dialog.picked = self.copied % len(labels)
         return dialog
 
@@ -157,8 +165,8 @@ class TestView(View):
         )
         notes = []
         if score := self.player.shared(Scores).current:
-            both = f"{percent(score.accuracy)} at {score.amount}, nearest {percent(score.ceiling)}"
-            notes = [f"{both}, on {score.confusion.sum():,} fresh samples", both]
+            right = f"{percent(score.accuracy)} with {noise_words(kind, score.amount)}"
+            notes = [f"{right}, of {score.confusion.sum():,} fresh samples", right]
         inside = pen.card(box, "Read rightly", *notes)
         amounts = np.array(sorted(scores))
         ceiling = "ceiling: nearest letter" if kind == "flips" else "nearest letter"

@@ -39,9 +39,10 @@ def draw_overlays(pen: Pen, box: Box, studio: Studio, controls: Controls) -> Non
         width = min(width, box.w - 40)
         pen.paragraph(studio.notice, Box.around(banner.cx, banner.cy, width + 1, height), WHITE)
     if theme.name == "projector" and controls.echo:
-        cap = Box.around(box.right - 130, box.bottom - 104, pen.width(controls.echo, 30) + 36, 52)
-        pen.rect(cap, theme.bar, 10)
-        pen.text(controls.echo, cap.cx, cap.cy, WHITE, "centre", 30)
+        width = pen.width(controls.echo, 22) + 28
+        cap = Box(box.right - 160 - width, 5, width, 36)
+        pen.rect(cap, WHITE, 8)
+        pen.text(controls.echo, cap.cx, cap.cy, LIGHT.ink, "centre", 22)
 
 
 def _draw_tip(pen: Pen, box: Box, words: str) -> None:

@@ -14,7 +14,7 @@ SLIDER_ROW, PLAIN_ROW, HEADING_ROW = 42, 28, 28
 
 def draw_panel(pen: Pen, box: Box, studio: Studio) -> None:
     player = studio.player
-    begun = player.playing or player.clock.step > 0
+    begun = not player.waiting
 
     def draw() -> None:
         rest = _draw_lesson(pen, box, player.preset, begun) if player.preset else box
@@ -32,8 +32,14 @@ def _draw_lesson(pen: Pen, box: Box, preset: Preset, begun: bool) -> Box:
         (words, colour, size)
         for words, colour, size in (
             (preset.title, theme.positive, theme.body),
-            (preset.question, theme.ink, theme.small),
-            (preset.watch if begun else "Predict, then press Space.", theme.muted, theme.small),
+            (preset.question * (begun and box.h > 520), theme.ink, theme.small),
+            (
+                preset.watch
+                if begun
+                else "Predict the answer to the question above, then press Space.",
+                theme.muted,
+                theme.small,
+            ),
         )
         if words
     ]
@@ -53,6 +59,7 @@ def _draw_constants(pen: Pen, box: Box, studio: Studio) -> None:
     inside = pen.card(box, "Constants", "↑↓ pick  ←→ change", "↑↓ ←→").trim(bottom=-6)
     pen.spot(box, scroll=studio.pick)
     few = len(studio.knobs) <= 10 and sum(map(_height, studio.knobs)) < inside.h
+    few |= bool(studio.player.preset and studio.player.preset.show)
     rows: list[tuple[float, Knob, bool]] = []  # height, constant, and whether it is a heading
     for index, knob in enumerate(studio.knobs):
         group = None if few or knob.about.group == "Start" else knob.about.group

@@ -57,6 +57,8 @@ def open_window(
         working.acquire()
         code = 1
         try:
+            if window.frame:  # a GIF may take a while to finish
+                JClass("java.awt.EventQueue").invokeLater(lambda: window.frame.setVisible(False))
             code = finish(failure)
             if stats:
                 write_text(stats, json.dumps(timings | {"steps": studio.player.clock.step}))
@@ -81,7 +83,9 @@ def open_window(
 
     class Window(py5.Sketch):  # type: ignore[name-defined, misc]
         drawn, began, drawing, zoom, code = 0, 0.0, 0.008, 1.0, 0
-        shown: Any = None  # the size and title of the last frame
+        repaints = 0
+        frame: Any = None
+        shown: Any = None  # the size, title and echoed key of the last frame
         bounds: Any = None  # the window's place before it filled the screen
 
         def settings(self) -> None:
@@ -104,7 +108,7 @@ def open_window(
 
         @guarded
         def draw(self) -> None:
-            if not studio.busy and events.empty() and frames is None:
+            if not (studio.busy or self.repaints or frames) and events.empty():
                 self.wait_for_event()
             with working:
                 self.next_frame()
@@ -119,7 +123,10 @@ def open_window(
             spare = max(0.002, FRAME_SECONDS - SHOWING_SECONDS - self.drawing)
             changed |= studio.tick(perf_counter() + spare)
             trained = perf_counter()
-            if changed or frames or self.shown != (self.width, self.height, studio.title):
+            if self.shown != (self.width, self.height, studio.title, controls.echo):
+                self.repaints = 3  # Processing renews its picture a frame after a resize
+            if changed or frames or self.repaints:
+                self.repaints = max(0, self.repaints - 1)
                 self.show()
                 self.drawing += 0.2 * (perf_counter() - trained - self.drawing)
             if stats:
@@ -134,7 +141,7 @@ def open_window(
             if studio.full_screen != (self.bounds is not None):
                 self.switch_full_screen()
             width, height = self.width, self.height
-            self.shown, studio.size = (width, height, studio.title), (width, height)
+            self.shown, studio.size = (width, height, studio.title, controls.echo), (width, height)
             self.zoom = zoom_for(width, height, studio.theme)
             pen.theme = studio.theme
             with self.push_matrix():

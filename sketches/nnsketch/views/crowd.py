@@ -21,16 +21,16 @@ class CrowdView(View):
 
     def __init__(self, player: Player) -> None:
         super().__init__(player)
-        self._made_for: Any = None
+        self.made_for: list[Any] = []  # the runs that these crowds stand for
         self._crowds: list[Starts[Any]] = []
 
     def make_crowds(self) -> list[Starts[Any]]:
         raise NotImplementedError
 
     def get_ready(self) -> None:
-        if self._made_for is not self.run:
-            self._made_for, self._crowds = None, []  # the old ones give up their memory first
-            self._made_for, self._crowds = self.run, self.make_crowds()
+        if self.run not in self.made_for:
+            self.made_for, self._crowds = [], []  # the old ones give up their memory first
+            self.made_for, self._crowds = [self.run], self.make_crowds()
 
     @property
     def crowds(self) -> list[Starts[Any]]:
@@ -47,7 +47,7 @@ class CrowdView(View):
 
     @property
     def end(self) -> int:
-        return max(self.horizon, *(crowd.end for crowd in self.crowds))
+        return max(crowd.end for crowd in self.crowds)
 
     def seek(self, goal: int, deadline: float = inf) -> None:
         """The crowds keep in step with one another. They stop at the horizon once, to rest."""

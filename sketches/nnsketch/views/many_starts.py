@@ -1,14 +1,11 @@
 """Up to 1,000 starts at once: how many get there, and what stops the others."""
 
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from nn_core.data import Array
 from nn_core.experiment import Diagnosis
 from nn_core.starts import Starts, interval
 from nnsketch.draw.chart import Curve, chart, percent
@@ -16,15 +13,16 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import answer_colours, enlarged, mosaic
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
+from nnsketch.knobs import knobs
 from nnsketch.player import Player
 from nnsketch.views.crowd import CrowdView, share_curve
 from nnsketch.views.plane import Plane
+from nnsketch.views.survey import WALL, Survey
 
-MOST_STARTS, WALL = 1000, 100
+MOST_STARTS = 1000
 STACK_BUDGET = 10  # how many stacks' worth of work the view takes on
 MEMORY_BUDGET = 150_000_000
 HORIZON = 20_000
-SURVEY_SECONDS = 0.25
 
 
 class ManyStarts(CrowdView):
@@ -34,71 +32,36 @@ class ManyStarts(CrowdView):
     def __init__(self, player: Player) -> None:
         super().__init__(player)
         self.pinned: tuple[Curve, Any] | None = None  # a result to compare with, and its settings
-        self.only = ""  # the wall shows starts with this cause, or the first ones
 
     def make_crowds(self) -> list[Starts[Any]]:
         run, solo = self.run, self.run.experiment
         count = int(np.clip(STACK_BUDGET * solo.stack_size // WALL * WALL, WALL, MOST_STARTS))
         count = min(count, max(4, MEMORY_BUDGET * solo.stack_size // max(1, solo.footprint)))
         crowd = Starts(run.kind, count, run.settings, run.data, solo.touches)
-        self.horizon, self.only = min(HORIZON, solo.limit), ""
-        self.causes = ["learning"] * count
-        self.shown: Array = np.zeros(0, int)  # the wall's starts,
-        self.maps: Array = np.zeros(0)  # and their answers
-        self._survey: Iterator[None] = iter(())
-        self._surveyed: Any = None
-        self._next_survey = 0.0
+        self.horizon = min(HORIZON, solo.limit)
+        self.survey = Survey(crowd, self.player.shared(Plane))
         return [crowd]
 
     @property
     def crowd(self) -> Starts[Any]:
         return self.crowds[0]
 
-    def wall(self) -> list[int]:
-        """The starts that the wall shows."""
-        return [k for k, cause in enumerate(self.causes) if self.only in ("", cause)][:WALL]
-
     def work(self, deadline: float) -> bool:
-        """Diagnose the starts and compute their maps, a stack at a time."""
-        plane = self.player.shared(Plane)
-        now = (self.crowd.step, self.only, plane.shown)
-        for _ in self._survey:
-            if perf_counter() > deadline - 0.002:
-                return True
-        if self._surveyed != now:
-            self._surveyed, self._survey = now, self._survey_starts(plane)
-            return self.work(deadline) if deadline == np.inf else True
-        return False
-
-    def _survey_starts(self, plane: Plane) -> Iterator[None]:
-        crowd = self.crowd
-        if perf_counter() > self._next_survey or not self.player.playing:
-            causes = []
-            for index in range(len(crowd.stacks)):
-                causes += crowd.causes_in(index)
-                yield
-            self.causes, self._next_survey = causes, perf_counter() + SURVEY_SECONDS
-        side, size = plane.side(16, starts=WALL // 4), len(crowd.stacks[0].seeds)
-        grid, wall, maps = plane.grid(side), np.array(self.wall(), int), []
-        for index in np.unique(wall // size):
-            outputs = crowd.stacks[index].outputs(grid, wall[wall // size == index] % size)
-            maps.append(plane.levels(outputs).transpose(2, 0, 1))
-            yield
-        self.shown = wall
-        if maps:
-            self.maps = np.concatenate(maps, axis=1).reshape(-1, len(wall), side, side)
+        self.get_ready()
+        return self.survey.work(deadline, self.player.playing)
 
     def status(self) -> Diagnosis:
         crowd, solved = self.crowd, int(self.crowd.solved.sum())
         low, high = interval(solved, crowd.count)
         words = (
             f"{solved:,} of {crowd.count:,} starts are solved at step {crowd.step:,}: "
-            f"{percent(solved / crowd.count)}, give or take {percent(round((high - low) / 2, 3))}."
+            f"{percent(solved / crowd.count)} (95% interval {low:.0%} to {high:.0%})."
         )
-        failures = Counter(cause for cause in self.causes if cause not in ("solved", "learning"))
-        if failures:
-            cause, count = failures.most_common(1)[0]
-            words += f" The commonest trouble is “{cause}” ({count:,})."
+        failures = Counter(cause for cause in self.survey.causes if _mood(cause) == "trouble")
+        if restarts := sum(np.sum(stack.state.get("restarts", 0)) for stack in crowd.stacks):
+            words += f" They have restarted {restarts:,} times."
+        elif failures:
+            words += " The commonest trouble is “{}” ({:,}).".format(*failures.most_common(1)[0])
         if not self.finished():
             return Diagnosis("learning", f"{words} Click a map to open that run.")
         words += " Press K to pin this result, then change a constant."
@@ -112,20 +75,21 @@ class ManyStarts(CrowdView):
         self.draw_causes(pen, lower)
 
     def draw_wall(self, pen: Pen, box: Box) -> None:
-        theme, crowd, shown = pen.theme, self.crowd, self.shown
-        title = self.only.capitalize() or f"The first {min(WALL, crowd.count)} starts"
+        theme, crowd, shown, maps = pen.theme, self.crowd, self.survey.shown, self.survey.maps
+        title = self.survey.only.capitalize() or f"The first {min(WALL, crowd.count)} starts"
         wall = pen.card(box, title, "✓ solved   × failing   click to open", "click to open").fit()
         if not len(shown):
-            pen.text("None is like this now.", wall.cx, wall.cy, theme.muted, "centre")
+            if self.survey.only and self.survey.only not in self.survey.causes:
+                pen.text("None is like this now.", wall.cx, wall.cy, theme.muted, "centre")
             return
-        side = 40 if len(self.maps) == 1 else 20
+        side = 40 if len(maps) == 1 else 20
         tiles = np.full((WALL, side, side), theme.card, np.uint32)
-        tiles[: len(shown)] = answer_colours(theme, enlarged(self.maps, side), 0.8)
+        tiles[: len(shown)] = answer_colours(theme, enlarged(maps, side), 0.8)
         pen.image(mosaic(tiles, 10, max(1, side // 10), theme.card), wall)
         size = wall.w / 10
         corners = np.c_[np.arange(len(shown)) % 10, np.arange(len(shown)) // 10] * size + wall[:2]
         badges = corners + size * np.array([0.72, 0.7])
-        moods = np.array([_mood(self.causes[start]) for start in shown])
+        moods = np.array([_mood(cause) for cause in self.survey.causes[shown]])
 
         def marks() -> None:
             for (x, y), mood in zip(badges, moods, strict=True):
@@ -154,40 +118,36 @@ class ManyStarts(CrowdView):
         if start is None:
             return ""
         error = f"{self.run.experiment.error_name} {plain(self.crowd.error[start])}"
-        return f"seed {self.crowd.seeds[start]}: {self.causes[start]}\n{error}"
+        return f"seed {self.crowd.seeds[start]}: {self.survey.causes[start]}\n{error}"
 
     def open(self, start: int | None) -> str | None:
         if start is None:
             return None
         player, step, seed = self.player, self.step, int(self.crowd.seeds[start])
         player.replace(self.run.restarted(seed=seed), "opening a start")
+        self.made_for.append(player.run)  # the wall is still here on coming back
         player.show(player.views[0].name)
         player.seek(step)
-        return f"This is seed {seed}, at step {step:,}. R replays it, and Z goes back."
+        return f"This is seed {seed}, at step {step:,}. R replays it; Z goes back to the wall."
 
     def draw_share(self, pen: Pen, box: Box) -> None:
         theme = pen.theme
         inside = pen.card(box, "Share solved")
         now = share_curve(self.crowd, "now", theme.good)
-        pen.button(
-            "unpin" if self.pinned else "pin",
-            inside.right,
-            box.y + 21,
-            partial(self.pin, now),
-            "k",
-            "right",
-        )
+        words = "unpin" if self.pinned else "pin"
+        pen.button(words, inside.right, box.y + 21, partial(self.pin, now), "k", "right")
         curves = [now]
         if self.pinned:
             curve, settings = self.pinned
             changed = [
-                f"{name.replace('_', ' ')} {' '.join(map(str, old)) if type(old) is tuple else old}"
-                for name, old in settings
-                if getattr(self.run.settings, name) != old
+                knob.text if knob.choices else f"{knob.label.lower()} {knob.text}"
+                for knob in knobs(settings)
+                if knob.value != getattr(self.run.settings, knob.name)
             ]
-            name = pen.shorten(f"pinned: {', '.join(changed) or 'the same'}", inside.w - 130)
+            name = ", ".join([f"pinned: {percent(curve.ys[-1])}", *changed[:1]])
+            name = pen.shorten(name, inside.w - 112)
             curves.insert(0, curve._replace(name=name, colour=theme.muted, width=1.1))
-        chart(pen, inside, "step", curves, shares=True, x_end=self.horizon)
+        chart(pen, inside, "step", curves, shares=True, x_end=10)
 
     def pin(self, curve: Curve) -> None:
         self.pinned = None if self.pinned else (curve, self.run.settings)
@@ -196,34 +156,21 @@ class ManyStarts(CrowdView):
         theme, count = pen.theme, self.crowd.count
         inside = pen.card(box, f"All {count:,} starts", "click a kind to see it", "click one")
         rows = inside.grid(1, max(1, int(inside.h // 26)))
-        for (cause, number), row in zip(Counter(self.causes).most_common(), rows, strict=False):
+        for (cause, number), row in zip(
+            Counter(self.survey.causes).most_common(), rows, strict=False
+        ):
             colour = {"solved": theme.good, "learning": theme.faint}.get(_mood(cause), theme.bad)
-            if cause == self.only:
+            if cause == self.survey.only:
                 pen.rect(row.trim(-6, 0, -6, 0), theme.picked, 6)
             name, bar = row.trim(right=44).cut_x(min(190, 0.68 * row.w), gap=0)
             pen.text(cause, name.x, name.cy, room=name.w - 4)
             pen.rect(Box(bar.x, bar.cy - 6, max(2, bar.w * number / count), 12), colour)
             pen.text(f"{number:,}", row.right, row.cy, align="right")
-            pen.spot(row, click=partial(self.show_only, cause))
-        if self.only:
-            pen.button(
-                "show all",
-                inside.right,
-                inside.bottom - 10,
-                partial(self.show_only, self.only),
-                "a",
-                "right",
-            )
-
-    def show_only(self, cause: str, *where: float) -> None:
-        self.only = "" if cause == self.only else cause
+            pen.spot(row, click=partial(self.survey.filter, cause))
+        if self.survey.only:
+            everyone = partial(self.survey.filter, "")
+            pen.button("show all", inside.right, inside.bottom - 10, everyone, "a", "right")
 
 
 def _mood(cause: str) -> str:
-    return (
-        "solved"
-        if cause == "solved"
-        else "learning"
-        if cause in ("learning", "plateau")
-        else "trouble"
-    )
+    return {"solved": "solved", "learning": "learning", "plateau": "learning"}.get(cause, "trouble")

@@ -76,7 +76,7 @@ class Plane:
         if points.table.classes:
             parts.append("× wrong" + (" (a sample)" if len(points.ids) > MOST_MARKERS else ""))
         if points.trained < len(points.ids):
-            parts.append("ringed: test")
+            parts.append("hollow: test")
         parts.append("click to edit")
         notes = ["   ".join(parts[:count]) for count in range(len(parts), 0, -1)]
         return (*notes, "a slice" if len(points.table.features) > 2 else "")

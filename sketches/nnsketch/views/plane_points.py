@@ -48,12 +48,14 @@ class Scatter:
             x, y = (self.places(slice(None)) - box[:2]).astype(int).clip(0, len(specks) - 1).T
             specks[y, x] = plane.looks(theme, slice(None))[1]
             pen.image(specks, box)
-        rows, plain_edge = plane.marked, theme.card if points.table.classes else theme.faint
+        rows, edge = plane.marked, theme.card if points.table.classes else theme.faint
         looks = zip(rows, self.places(rows), *plane.looks(theme, rows), strict=True)
         for row, (x, y), kind, colour in looks:
-            edge = theme.muted if row >= points.trained else plain_edge
-            marker(pen, x, y, self.size * 1.1 + 1.4, kind, edge)
-            marker(pen, x, y, self.size, kind, int(colour))
+            size = self.size + 1.5 * (row >= points.trained)
+            marker(pen, x, y, size * 1.1 + 1.4, kind, edge)
+            marker(pen, x, y, size, kind, int(colour))
+            if row >= points.trained:
+                marker(pen, x, y, 0.55 * size, kind, theme.card)
 
     def _row_at(self, x: float, y: float) -> int | None:
         marked = self.plane.marked
@@ -90,7 +92,9 @@ class Scatter:
         inputs = self._inputs_at(x, y) if row is None else table.inputs[row : row + 1]
         lines = [f"{table.features[i]} = {plain(inputs[0, i])}" for i in dict.fromkeys(shown)]
         answer = self.plane.player.run.experiment.predict(inputs)[0]
-        lines.append(f"answer: {answer if table.classes else plain(answer)}")
+        output = self.plane.player.run.experiment.outputs(inputs).max()
+        graded = f" (output {plain(float(output))})" * (0 < output < 1)
+        lines.append(f"answer: {answer}{graded}" if table.classes else f"answer: {plain(answer)}")
         if row is not None:
             target = table.targets[row]
             wanted = table.classes[target] if table.classes else plain(target)

@@ -75,7 +75,7 @@ def score_card(pen: Pen, box: Box, net: Any) -> None:
 
 def _truth_table(pen: Pen, box: Box, net: Any) -> None:
     theme, table = pen.theme, net.points.table
-    inside = pen.card(box, "Truth table", "bar: answer   mark: wanted", "mark: wanted")
+    inside = pen.card(box, "Truth table", "mark: wanted   ✓ within 0.1", "✓ within 0.1")
     answers = net.outputs(table.inputs)[0, :, 0]
     rows = inside.grid(1, max(4, len(answers)))
     for (a, b), wanted, answer, row in zip(

@@ -43,6 +43,10 @@ class Diagram:
         self.name_room = 0.0
         if not room and box.h / counts[0] >= pen.theme.small + 1:
             self.name_room = min(box.w / 5, max(map(pen.width, self.names[0][:MOST_ROWS])) + 6)
+        self.class_room = 0.0
+        if not room and counts[-1] > 1 and box.h / counts[-1] >= pen.theme.small + 1:
+            self.class_room = min(box.w / 7, max(map(pen.width, self.names[-1])) + 6)
+        box = box.trim(right=self.class_room)
         widest = min(88, (0.5 if self.caption_lines == 2 else 0.4) * column)
         sizes = [round(min(widest, (box.h / count - room) * 0.9)) for count in counts]
         if self.caption_lines == 2:
@@ -115,7 +119,9 @@ class Diagram:
         pitch = int(boxes[1].y - boxes[0].y) if boxes[1:] else size
         strip = mosaic(tiles, 1, max(0, pitch - size), 0)[:, :size]
         pen.image(strip, boxes[0]._replace(h=len(strip)))
-        for neuron, box in enumerate(boxes if self.caption_lines or not layer else ()):
+        for neuron, box in enumerate(
+            boxes if self.caption_lines or layer % len(net.layers) == 0 else ()
+        ):
             self._caption(layer, neuron, box)
 
         def neuron_at(y: float) -> int:
@@ -137,7 +143,9 @@ class Diagram:
     def _caption(self, layer: int, neuron: int, box: Box) -> None:
         pen, name, muted = self.pen, self.names[layer][neuron], self.pen.theme.muted
         if not self.caption_lines:
-            if self.name_room:
+            if layer and self.class_room:
+                pen.text(name, box.right + 5, box.cy, muted, room=self.class_room - 4)
+            elif not layer and self.name_room:
                 pen.text(name, box.x - 5, box.cy, muted, "right", room=self.name_room - 4)
             return
         bias = f"bias {signed(float(self.net.layers[layer - 1][0, -1, neuron]))}" if layer else ""

@@ -48,14 +48,15 @@ class InsideView(View):
             ", ".join(map(exact, row[:4])) + ", …" * (len(row) > 4)
             for row in (update.inputs, update.target)
         )
-        words = f"Update {self.run.step + 1:,} shows the net ({inputs}) and wants {wanted}."
+        words = f"Update {self.run.step + 1:,} learns from the input ({inputs}), whose right answer is {wanted}."
         if len(update.rows) > 1:
             words += (
                 f" It is the first of {len(update.rows):,} examples, whose gradients are averaged."
             )
         elif self.run.settings.update_order == "output-first":
             words += " Output-first: hidden deltas use weights that have already changed."
-        return Diagnosis("learning", f"{words} Space shows all the working, and holds it still.")
+        advice = "Space shows all the working." if self.player.playing else "Press . for the next."
+        return Diagnosis("learning", f"{words} {advice}")
 
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(-max(214, 0.55 * box.w - 210))

@@ -78,7 +78,7 @@ def draw_floor(pen: Pen, eye: Eye, plane: Plane) -> None:
     post = eye.place(FLOOR[[eye.depth(FLOOR).argmax()] * 2], np.array([0, 1]))
     pen.path(post, theme.faint, 1)
     top = 1 if points.table.classes else points.target_range[1]
-    pen.text(f"output {plain(top)}", post[1, 0], post[1, 1] - 10, theme.muted, "centre")
+    pen.text(f"height {plain(top)}", post[1, 0], post[1, 1] - 10, theme.muted, "centre")
     for axis, index in enumerate(plane.shown):
         edge = np.roll([[-0.5, 1.1], [0.5, 1.1], [0, 1.22]], axis, axis=1)
         edge[:, 1 - axis] *= -1 if eye.depth(edge[2]) > 0 else 1
