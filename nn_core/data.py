@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
+
+from nn_core.errors import InputError
 
 Array = NDArray[Any]
 
@@ -18,6 +21,20 @@ class Table:
     label: str  # the name of the answer's column
     targets: Array  # (rows,) an index into `classes`, or a float64 where there are none
     classes: tuple[str, ...]
+    label_is_last: bool = True  # of its file's columns
+
+    def __post_init__(self) -> None:
+        if self.inputs.shape != (len(self.targets), len(self.features)) or not self.inputs.size:
+            raise InputError("A table needs a row of inputs for each target, and a name a column.")
+        if not (np.isfinite(self.inputs).all() and np.isfinite(self.targets).all()):
+            raise InputError("A table's numbers must all be finite: leave out the other rows.")
+        if not all(isinstance(name, str) for name in (*self.features, *self.classes, self.label)):
+            raise InputError("A table's features, label and classes are names: give them as text.")
+        if self.classes and not (
+            self.targets.dtype.kind in "iu"
+            and 0 <= self.targets.min() <= self.targets.max() < len(self.classes)
+        ):
+            raise InputError("With classes, each target is an index into them: give whole numbers.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -39,7 +39,13 @@ def constant(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
 class Declared(BaseModel):
     """Frozen fields, each declared with `constant`."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        coerce_numbers_to_str=True,
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        defer_build=True,
+    )
 
     @classmethod
     def about(cls, name: str) -> Constant:
@@ -53,6 +59,10 @@ class Declared(BaseModel):
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         """Check `values`, and refuse the first bad one in a sentence."""
+        values = dict(values)
+        for name, field in cls.model_fields.items():  # one item stands for a list of one
+            if get_origin(field.annotation) is tuple and isinstance(values.get(name), str | int):
+                values[name] = [values[name]]
         try:
             return cls.model_validate(values)
         except ValidationError as error:

@@ -65,7 +65,8 @@ class Run(Generic[Kind]):
         self.experiment = self._build()
         size = sum(array.nbytes for array in self.state.values())
         self.checkpoints = Records[State](min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // (size + 1)))
-        self._arrive()
+        if not self._arrive():
+            raise InputError("The error is not finite even at step 0: try smaller starting values.")
 
     @property
     def step(self) -> int:
@@ -129,6 +130,7 @@ class Run(Generic[Kind]):
         for name in values:
             if not changed.about(name).live:
                 raise InputError(f"{name} shapes the run: use `restarted` to change it.")
+        for name in values:
             self.edit(Edit(self.step, "constant", name, getattr(changed, name)))
 
     def edit(self, edit: Edit) -> None:
@@ -165,6 +167,10 @@ class Run(Generic[Kind]):
     def restarted(self, **values: Any) -> "Run[Kind]":
         """A new run with today's constants, and any others. Edits to the same data carry over."""
         settings = self.settings.changed(**values)
+        if self.data and "data" in values:
+            raise InputError(
+                "A run keeps the data that it was given: start a new one for other data."
+            )
         same_data = all(
             getattr(settings, name, None) == getattr(self.settings, name, None)
             for name in ("data", "data_seed", "classes", "letters")
@@ -256,7 +262,7 @@ class Run(Generic[Kind]):
         if any(edit.step == self.step for edit in self.edits):
             self._apply_edits()
         if self.step > self.end or not self.history.steps:
-            if self.step and not self.is_finite():
+            if not self.is_finite():
                 return False
             self.end = self.step
             self._record()

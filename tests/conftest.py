@@ -36,6 +36,7 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setattr("nnsketch.files.kept.folder", lambda: tmp_path / "state/nnsketch/runs")
     monkeypatch.setattr("nnsketch.catalogue.own_sketches", {})
+    monkeypatch.setattr("nnsketch.catalogue.files_run", set())
 
 
 @pytest.fixture

@@ -173,7 +173,8 @@ def two_classes(table: Table, names: tuple[str, ...]) -> Table:
         return table
     if not names and table.name not in datasets.NAMES:
         raise ClassesNeededError(table)
-    names = names or table.classes[:2]
+    spelling = {name.casefold(): name for name in table.classes}
+    names = tuple(spelling.get(name.casefold(), name) for name in names) or table.classes[:2]
     if len(names) != 2 or len(set(names) & set(table.classes)) != 2:
         raise InputError(f"--classes takes two of: {', '.join(table.classes[:12])}.")
     first, second = (table.targets == table.classes.index(name) for name in names)

@@ -73,6 +73,12 @@ class Points:
         return (inputs - self.centre) / self.scale
 
     @cached_property
+    def varying(self) -> list[int]:
+        """The inputs that are not the same in every row, if there are two; or else all."""
+        found = np.flatnonzero(np.ptp(self.table.inputs, axis=0)).tolist()
+        return found if len(found) > 1 else list(range(len(self.table.features)))
+
+    @cached_property
     def target_range(self) -> tuple[float, float]:
         low, high = float(self.table.targets.min()), float(self.table.targets.max())
         return low, high if high > low else low + 1
@@ -154,8 +160,6 @@ def _touched(points: Points, touches: tuple[Edit, ...]) -> Points:
     for touch in touches:
         if touch.name == "relabel":
             targets[ids == touch.value[0]] = touch.value[1]
-    if table.classes and not 0 <= targets.min() <= targets.max() < len(table.classes):
-        raise InputError("An edited point has a class that the data lacks: pick one of its own.")
     kept = ~np.isin(ids, [touch.value[0] for touch in touches if touch.name == "remove"])
     trained = int(kept[: len(added) + points.trained].sum())
     if not trained:

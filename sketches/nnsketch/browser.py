@@ -7,14 +7,15 @@ from typing import Any
 
 from nn_core.errors import InputError
 from nnsketch.dialog import Dialog, Option
+from nnsketch.files.reading import user_path
 
 
 def file_dialog(folder: Path, open_file: Callable[[Path], Any], folders_too: bool) -> Dialog:
     """Typing narrows the list, and may be a whole path."""
 
     def options(text: str) -> list[Option]:
-        parent, start = os.path.split(os.path.expanduser(text))  # noqa: PTH111
-        here = folder / parent
+        parent, start = os.path.split(text)
+        here = folder / user_path(parent)
         try:
             found = [(entry.is_dir(), entry.name) for entry in os.scandir(here)]
         except (OSError, ValueError):
@@ -31,7 +32,7 @@ def file_dialog(folder: Path, open_file: Callable[[Path], Any], folders_too: boo
     def answer(picked: Path | str) -> Any:
         if isinstance(picked, Path) and picked.is_dir():
             return file_dialog(picked.resolve(), open_file, folders_too)
-        path = folder / os.path.expanduser(picked)  # noqa: PTH111
+        path = folder / user_path(picked)
         if not os.path.exists(path):  # noqa: PTH110
             raise InputError(f"There is no file {picked}: check the name, or pick from the list.")
         return open_file(path)

@@ -1,6 +1,5 @@
 """Finding sketches, and making a run from a preset, a person's settings and their data."""
 
-import runpy
 from collections.abc import Mapping
 from importlib import import_module, resources
 from pathlib import Path
@@ -13,6 +12,7 @@ from nn_core.experiments import datasets
 from nn_core.settings import Settings
 from nn_core.timeline import Run
 from nnsketch.files.presets import Preset, read_preset
+from nnsketch.files.reading import user_path
 from nnsketch.sketch import Sketch
 
 if TYPE_CHECKING:
@@ -46,10 +46,10 @@ def add_sketch(path: Path) -> Sketch:
     """Run a person's sketch file. Only a file that they name is ever run."""
     if not path.is_file():
         raise InputError(f"There is no file {path}: `nnsketch new {path}` writes one.")
+    from nnsketch.own import read_sketch
+
     files_run.add(str(path))
-    sketch = runpy.run_path(str(path), run_name=path.stem).get("SKETCH")
-    if not isinstance(sketch, Sketch):
-        raise InputError(f"{path.name} defines no sketch: end it with `SKETCH = Sketch(...)`.")
+    sketch = read_sketch(path)
     own_sketches[sketch.name] = sketch, path.resolve()
     return sketch
 
@@ -74,7 +74,13 @@ def prepare(
     )
     if data and "data" in values:
         values["data"] = data.name  # a saved run holds the data, and no path of its author's
-    return kind.settings_type.of(kind.suggest(values, data) | values), data, notes
+    settings = kind.settings_type.of(kind.suggest(values, data) | values)
+    idle = [name for name in chosen if not settings.about(name).applies(settings)]
+    idle += [name for name in ("label", "features") if name in chosen and not data]
+    notes += [f"--{name.replace('_', '-')} has no effect with these settings." for name in idle]
+    if values.get("data") == "three-class" and not getattr(settings, "classes", True):
+        notes.append("A perceptron tells two classes apart, so it learns A and B; see --classes.")
+    return settings, data, notes
 
 
 def read_data(sketch: Sketch, settings: Any) -> tuple[Data, list[str]]:
@@ -83,14 +89,14 @@ def read_data(sketch: Sketch, settings: Any) -> tuple[Data, list[str]]:
 
         if settings.data == "font":
             return letters.font(), []
-        path = Path(settings.data).expanduser()
+        path = user_path(settings.data)
         return letters.read_glyphs(path, settings.label, settings.grid, settings.font_size)
     if sketch.reads == "table" and settings.data not in datasets.NAMES:
         from nnsketch.files import tables
 
         folder = Path(str(resources.files("nnsketch_assets") / "tables"))
         samples = {sample.stem: sample for sample in sorted(folder.glob("*.csv"))}
-        path = samples.get(settings.data, Path(settings.data).expanduser())
+        path = samples.get(settings.data, user_path(settings.data))
         if not path.suffix and not path.exists():
             known = ", ".join([*datasets.NAMES, *samples])
             raise InputError(f"There is no data set or file {settings.data}: try {known}.")
@@ -136,4 +142,4 @@ def open_run(path: Path) -> "Opened":
 
 def load(path: str | Path) -> Run[Any]:
     """A saved run, ready to rewind or continue."""
-    return open_run(Path(path)).run
+    return open_run(user_path(path)).run

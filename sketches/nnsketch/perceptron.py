@@ -7,7 +7,7 @@ import numpy as np
 from nn_core.data import Array
 from nn_core.experiments.line import Line
 from nn_core.timeline import Run
-from nnsketch.draw.chart import error_card
+from nnsketch.draw.chart import Axes, error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import cut, half_planes
 from nnsketch.draw.numbers import plain, signed
@@ -20,15 +20,18 @@ from nnsketch.views.plane_points import Scatter
 from nnsketch.views.weights import ask_weight
 
 
-def equation(a: float, b: float, c: float, x: str = "x", y: str = "y") -> str:
+def equation(a: float, b: float, c: float, x: str = "x", y: str = "y", digits: int = 3) -> str:
     """The line a x + b y + c = 0, solved for y where it can be.
 
     >>> equation(-1.8, 2, 0.4), equation(2, 0, -1), equation(0, 0, 0)
     ('y = 0.9 x − 0.2', 'x = 0.5', 'no line: every answer is +1')
     """
     if abs(b) > 1e-9 * abs(a):
-        return f"{y} = {plain(-a / b)} {x} {'−' if c / b > 0 else '+'} {plain(abs(c / b))}"
-    return f"{x} = {plain(-c / a)}" if a else f"no line: every answer is {'+1' if c >= 0 else '−1'}"
+        slope, intercept = plain(-a / b, digits), plain(abs(c / b), digits)
+        return f"{y} = {slope} {x} {'−' if c / b > 0 else '+'} {intercept}"
+    if a:
+        return f"{x} = {plain(-c / a, digits)}"
+    return f"no line: every answer is {'+1' if c >= 0 else '−1'}"
 
 
 class LineView(View):
@@ -42,46 +45,30 @@ class LineView(View):
         error_card(pen, lower, self.run)
 
     def draw_plane(self, pen: Pen, box: Box) -> None:
-        line, plane, theme = self.run.experiment, self.player.shared(Plane), pen.theme
+        line, plane = self.run.experiment, self.player.shared(Plane)
         legend, inside = pen.card(box, "Points", *plane.notes()).cut_y(40, gap=4)
         axes = draw_frame(pen, inside, plane)
 
-        # The guess line, in the data's own units. Inputs that are not shown join the bias.
+        # Lines are (a, b, c) in the data's own units. Inputs that are not shown join the bias.
         weights, (across, up) = line.own_weights(), plane.shown
-        a, b = weights[across], weights[up] * (across != up)
-        c = plane.rows(np.zeros(1), np.zeros(1))[0] @ weights[:-1] + weights[-1]
-        ends = half_planes(pen, axes, a, b, c)
-        scatter = Scatter(plane, axes)
-        scatter.draw(pen, line.mistakes(plane.marked)[0])
+        bias = plane.rows(np.zeros(1), np.zeros(1))[0] @ weights[:-1] + weights[-1]
+        guess = (weights[across], weights[up] if across != up else 0.0, bias)
+        truth = (-line.settings.slope, 1, -line.settings.intercept)
+        known = line.settings.data == "line"
 
-        guess, truth = legend.grid(1, 2)
-        names = [pen.shorten(line.points.table.features[index], 90) for index in (across, up)]
-        pen.rect(Box(guess.x, guess.cy - 1.5, 22, 3), theme.ink)
-        pen.text(f"guess   {equation(a, b, c, *names)}", guess.x + 30, guess.cy, room=guess.w - 30)
-        if line.settings.data == "line":
-            true_line = (-line.settings.slope, 1, -line.settings.intercept)
-            dashed(pen, [(truth.x, truth.cy), (truth.x + 22, truth.cy)], theme.good)
-            dashed(pen, cut(axes, *true_line)[1], theme.good)
-            pen.text(f"truth    {equation(*true_line)}", truth.x + 30, truth.cy, theme.muted)
+        ends, scatter = half_planes(pen, axes, *guess), Scatter(plane, axes)
+        scatter.draw(pen, line.mistakes(plane.marked)[0])
+        if known:
+            draw_dashed(pen, cut(axes, *truth)[1])
         if ends:
-            pen.path(ends, theme.ink, 2.6 * theme.stroke)
-            # The weight vector stands square on the line, and points to the +1 side.
-            towards = np.array([a * np.ptp(axes.xs), -b * np.ptp(axes.ys)]) / 2
-            length = np.hypot(*towards)
-            middle = (ends[0] + ends[1]) / 2
-            tip = middle + towards / length * (0.06 + 0.2 * np.tanh(length)) * axes.box.w
-            pen.arrow(
-                middle,
-                np.clip(tip, axes.box[:2], (axes.box.right, axes.box.bottom)),
-                theme.ink,
-                2.4,
-            )
+            draw_guess(pen, axes, ends, guess[0], guess[1])
         x, y = scatter.places(line.next_row)
-        pen.circle(x, y, scatter.size + 12, theme.ink, 2)
-        x = truth.right - pen.text("next point", truth.right, truth.cy, theme.muted, "right") - 12
-        pen.circle(x, truth.cy, 12, theme.ink, 1.5)
-        x -= 18 + pen.text("weights", x - 18, truth.cy, theme.muted, "right")
-        pen.arrow(np.array([x - 26, truth.cy]), np.array([x - 6, truth.cy]), theme.ink)
+        pen.circle(x, y, scatter.size + 12, pen.theme.ink, outline=2)
+
+        names = [pen.shorten(line.points.table.features[index], 90) for index in (across, up)]
+        digits = 3 + int(np.log10(1 + np.abs(line.points.centre / line.points.scale).max()))
+        words = equation(*guess, names[0], names[1], digits)
+        draw_legend(pen, legend, words, equation(*truth) if known else "")
 
     def draw_update(self, pen: Pen, box: Box) -> None:
         """The arithmetic of the latest mistake, and the weights as they are now."""
@@ -132,12 +119,34 @@ class LineView(View):
             )
 
 
-def dashed(pen: Pen, ends: list[Array] | list[tuple[float, float]], colour: int) -> None:
+def draw_guess(pen: Pen, axes: Axes, ends: list[Array], a: float, b: float) -> None:
+    """The weight vector stands square on the line, and points to the +1 side."""
+    box, ink = axes.box, pen.theme.ink
+    pen.path(ends, ink, 2.6 * pen.theme.stroke)
+    towards = np.array([a * np.ptp(axes.xs), -b * np.ptp(axes.ys)]) / 2
+    length, middle = np.hypot(*towards), (ends[0] + ends[1]) / 2
+    tip = middle + towards / length * (0.06 + 0.2 * np.tanh(length)) * box.w
+    pen.arrow(middle, np.clip(tip, (box.x, box.y), (box.right, box.bottom)), ink, 2.4)
+
+
+def draw_dashed(pen: Pen, ends: list[Array] | list[tuple[float, float]]) -> None:
     if ends:
-        dashes = max(2, int(np.hypot(*np.subtract(*ends)) / 13))
-        pen.lines(
-            np.linspace(ends[0], ends[1], 2 * dashes).reshape(-1, 4), colour, 2.2 * pen.theme.stroke
-        )
+        count = max(2, int(np.hypot(*np.subtract(*ends)) / 13))
+        dashes = np.linspace(ends[0], ends[1], 2 * count).reshape(-1, 4)
+        pen.lines(dashes, pen.theme.good, 2.2 * pen.theme.stroke)
+
+
+def draw_legend(pen: Pen, box: Box, guess: str, truth: str) -> None:
+    theme, (upper, lower) = pen.theme, box.grid(1, 2)
+    pen.rect(Box(box.x, upper.cy - 1.5, 22, 3), theme.ink)
+    pen.text(f"guess   {guess}", box.x + 30, upper.cy, room=box.w - 30)
+    x = box.right - pen.text("next point", box.right, lower.cy, theme.muted, "right") - 12
+    pen.circle(x, lower.cy, 12, theme.ink, outline=1.5)
+    x -= 18 + pen.text("weights", x - 18, lower.cy, theme.muted, "right")
+    pen.arrow(np.array([x - 26, lower.cy]), np.array([x - 6, lower.cy]), theme.ink)
+    if truth:
+        draw_dashed(pen, [(box.x, lower.cy), (box.x + 22, lower.cy)])
+        pen.text(f"truth    {truth}", box.x + 30, lower.cy, theme.muted, room=x - box.x - 60)
 
 
 def speed(run: Run[Line]) -> float:

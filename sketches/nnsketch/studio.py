@@ -187,7 +187,8 @@ class Studio:
             self.player.paused = bool(preset and preset.question)
             if preset:
                 self.player.follow(preset)
-            return " ".join(notes) or "New data starts the run again. Z goes back." * (not preset)
+            read = [note for note in notes if not note.startswith("--")]
+            return " ".join(read) or "New data starts the run again. Z goes back." * (not preset)
 
         try:
             return finish()

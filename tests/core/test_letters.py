@@ -71,7 +71,7 @@ def test_the_alphabet_preset_learns_a_to_z():
     starts = Starts(Letters, 100, LettersSettings.of(preset("alphabet")), FONT)
     starts.seek(200, until_solved=True)
     assert starts.result()["solved_share"] >= 0.95
-    early = run_of(**preset("alphabet")).train(10).experiment
+    early = run_of(**preset("alphabet")).train(5).experiment
     wrong = (np.sign(early.outputs(early.templates)) != early.targets).sum(axis=0)
     assert wrong[:2].sum() == 0 < wrong[2:].min()
 

@@ -23,7 +23,10 @@ def test_a_flag_overrides_its_preset(nnsketch):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_preset_as_windows_saves_it_and_people_type_it(encoding):
-    text = LESSON.replace("title", "Title").replace('"xor"', '"XOR"') + "Learning-Constant = 2\n"
+    text = (
+        LESSON.replace("title", "Title").replace('"xor"', '"XOR"').replace("[3]", "3")
+        + "Learning-Constant = 2\n"
+    )
     Path("mine.toml").write_text(text, encoding, newline="\r\n")
     assert read_preset("mine.toml").title == "Ça va"
     assert start("xor", "mine.toml").settings.learning_constant == 2

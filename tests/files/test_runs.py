@@ -78,6 +78,9 @@ def test_a_run_holds_its_data_and_no_path(nnsketch, tmp_path):
         lambda saved: saved["settings"].update(learning_constant=0.4),
         lambda saved: saved["history"]["values"]["error"].__setitem__(40, 0.0),
         lambda saved: saved.update(solved_at=12),
+        lambda saved: saved.update(overflowed=True),
+        lambda saved: saved.update(solved_at=12, machines=["another"]),
+        lambda saved: saved["history"]["steps"].__setitem__(-1, 1999),
     ],
 )
 def test_check_fails_a_changed_run_and_still_prints_the_others(tamper, nnsketch):
@@ -117,7 +120,7 @@ def test_a_run_from_another_processor_passes_marked_and_opens_with_its_weights(
         (lambda text: "[1, 2]", "not a saved run"),
         (lambda text: text.replace('"version":1', '"version":2'), "update nnsketch"),
         (lambda text: text.replace('"hidden":[2]', '"hidden":[3]'), "do not fit"),
-        (lambda text: text.replace('"sketch":"xor"', '"sketch":"evil.py"'), "no sketch"),
+        (lambda text: text.replace('"sketch":"xor"', '"sketch":"evil.py"'), "--sketch"),
     ],
 )
 def test_a_bad_run_file_gets_one_sentence(spoil, cause, nnsketch):
@@ -213,3 +216,41 @@ def test_exported_weights_and_history(nnsketch):
     rows = list(csv.DictReader(Path("history.csv").read_text().splitlines()))
     assert (rows[0]["step"], rows[-1]["step"]) == ("0", "5350")
     assert float(rows[-1]["error"]) == pytest.approx(result["error"])
+
+
+def test_a_pixel_tables_grey_scale_holds_in_predict_and_the_script(nnsketch):
+    rows = np.random.default_rng(0).integers(0, 17, (12, 9))
+    np.savetxt("grey.csv", np.c_[rows, np.arange(12) % 3], "%d", ",")
+    nnsketch("train letters --data grey.csv --steps 30 --save run.json")
+    nnsketch("export run.json --out net.py")
+    faint, names = rows // 3, [f"pixel_{row}_{column}" for row in range(3) for column in range(3)]
+    np.savetxt("faint.csv", faint[:, ::-1], "%d", ",", header=",".join(names[::-1]), comments="")
+    expected = load("run.json").experiment.predict(faint.reshape(-1, 3, 3) / 16)
+    assert nnsketch("predict run.json faint.csv --json").json["predictions"] == expected
+    assert runpy.run_path("net.py")["predict"](faint) == expected
+
+
+def test_no_command_writes_over_the_data(nnsketch):
+    Path("sizes.csv").write_text(TABLE)
+    nnsketch("train xor --data sizes.csv --save run.json")
+    for line in (
+        "train xor --data sizes.csv --save ./sizes.csv",
+        "export run.json --out sizes.csv",
+    ):
+        assert nnsketch(line).code == 2 and Path("sizes.csv").read_text() == TABLE
+
+
+def test_check_finds_every_run_in_a_folder(nnsketch):
+    Path("class/ada").mkdir(parents=True)
+    for name in ("class/ada/run.json", "class/BO.JSON"):
+        save(start("xor"), name)
+    Path("class/._BO.json").write_text("left by macOS")
+    code, out, _ = nnsketch("check class")
+    assert code == 0 and out.count("agrees") == 2
+
+
+def test_measures_that_come_and_go_are_saved_as_they_were(nnsketch):
+    run = start("letters").train(3)
+    run.change(training_noise=0.1)
+    assert load(save(run.train(3), "run.json")).history.items == run.history.items
+    assert len(run.history.curve("noisy_error")[0]) == 4 and nnsketch("check run.json").code == 0

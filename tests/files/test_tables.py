@@ -263,6 +263,15 @@ LABEL_FIRST = "kind,who,a,b,c\n0,Ann,1.5,2,3\n1,Bo,4.5,5,6\n"
         (LABEL_FIRST, ("kind", ("c", "a")), "a,b,c\n7,8,9\n", [[9, 7]]),
         (LABEL_FIRST.split("\n", 1)[1], ("1", ("5", "3")), "1,Cy,7,8,9\n", [[9, 7]]),
         (NUMBERED, (), "8,9\n", [[8, 9]]),
+        ("a,b,out\n0,0,0\n0,1,1\n", (), "1,0,1\n", [[1, 0]]),
+        ("out,a,b\n0,0,0\n1,1,1\n", ("out",), "1,0,1\n", [[0, 1]]),
+        ("a (cm),b (g),out\n0,0,0\n0,1,1\n", (), "b,a\n3,4\n", [[4, 3]]),
+        (
+            "1.5,2.5,x\n3.5,4.5,y\n",
+            (),
+            "".join(f"{row},7.5,8.5\n" for row in range(1, 6)),
+            [[7.5, 8.5]] * 5,
+        ),
     ],
 )
 def test_new_points_are_matched_to_the_training_columns(save, training, options, new, expected):
@@ -270,7 +279,7 @@ def test_new_points_are_matched_to_the_training_columns(save, training, options,
     np.testing.assert_array_equal(read_points(save(new), like)[0], expected)
 
 
-@pytest.mark.parametrize("new", ["1,0,1\n", "a,z\n1,2\n", "5\n"])
+@pytest.mark.parametrize("new", ["1,0,0.5\n", "a,z\n1,2\n", "5\n"])
 def test_new_points_that_do_not_match_are_refused(save, new):
     like, _ = read_table(save("a,b,out\n0,0,0\n0,1,1\n"))
     with pytest.raises(InputError, match=r"a header that names them|no column b"):

@@ -46,6 +46,8 @@ def test_starts_sum_up_the_runs_of_successive_seeds(steps, nnsketch):
         ("train xor --learning-rate 1", "--learning-constant"),
         ("train xor --hidden 99", "hidden"),
         ("train xor --hidden 2.5", "hidden"),
+        ("train xor --hidden --steps 1", "needs a value"),
+        ("train xor --data ~$book.xlsx", "book.xlsx"),
         ("train xor --activation swish", "tanh"),
         ("train xor --steps -1", "steps"),
         ("train xor --starts 0", "starts"),
@@ -190,3 +192,26 @@ def test_a_fault_in_an_own_sketch_shows_its_own_traceback(fault, nnsketch):
     Path("my.py").write_text(f"\n{fault}\n")
     code, _, err = nnsketch("run my.py")
     assert code == 1 and 'my.py", line 2' in err and "nnsketch" not in err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("def step(", "def stpe(", "`step`"),
+        ('name = "rolling"', "", "`name`"),
+        ("(Valley,)", "(Valley)", "comma"),
+        ('"solved"', '"done"', "solved"),
+        ('{"weights": 2', '{"count": 0, "weights": 2', "arrays"),
+        ("stride", "steps", "--steps"),
+        ('"error": height', '"error": height * np.nan', "finite"),
+    ],
+)
+def test_a_slip_in_an_own_sketch_is_named(old, new, named, nnsketch):
+    nnsketch("new my.py")
+    Path("my.py").write_text(Path("my.py").read_text().replace(old, new))
+    code, _, err = nnsketch("train my.py")
+    assert (code, err.count("\n")) == (2, 1) and named in err
+
+
+def test_a_flag_that_does_nothing_is_pointed_out(nnsketch):
+    assert "--points has no effect" in nnsketch("train xor --points 20 --steps 1").err

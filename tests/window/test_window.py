@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from PIL import ImageGrab
 
 from desktop import Window, wait_for
 from nnsketch import load, start
@@ -81,6 +82,18 @@ def test_a_gif_is_made_while_the_window_goes_on(window):
         shown.keys("s")
         later = load(wait_for(lambda: [p for p in Path().glob("*.json") if p.stat().st_size])[0])
     assert later.step > int(film.stem.split("-")[-1]) + 100
+
+
+def test_a_paused_window_is_drawn_again_after_a_resize(window):
+    with window("xor") as shown:
+        shown.focus().keys("space", pause=0.5)
+        shown.xdotool("windowsize", shown.id, 1100, 700, "windowmove", shown.id, 0, 0)
+
+        def colours():
+            return ImageGrab.grab((0, 0, 1100, 700), xdisplay=shown.env["DISPLAY"]).getcolors(10**6)
+
+        time.sleep(1)
+        wait_for(lambda: len(colours()) > 500, 10)
 
 
 def test_a_french_keyboard(window):

@@ -145,7 +145,7 @@ def _alphabet(
     names = (*(data.labels[row] for row in rows), *(label for label, _ in drawings))
     drawn = np.reshape([pixels for _, pixels in drawings], (-1, *data.pixels.shape[1:]))
     pixels = np.concatenate([data.pixels[rows], drawn], dtype=np.float32)
-    return Alphabet(Glyphs(data.name, names, pixels), labels, spells_bits)
+    return Alphabet(Glyphs(data.name, names, pixels, data.ink), labels, spells_bits)
 
 
 def _drawing(touch: Edit, labels: tuple[str, ...], area: int) -> Drawing:

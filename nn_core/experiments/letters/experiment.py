@@ -255,7 +255,7 @@ class Letters(Reader):
         else:
             layers = {"output": output[:, :-1], "bias": output[:, -1]}
         copies = {name: layer.copy() for name, layer in layers.items()}
-        return copies | {"labels": np.array(self.labels)}
+        return copies | {"labels": np.array(self.labels), "ink": np.array(self.glyphs.ink)}
 
     def script(self) -> str:
         return write_script(self.arrays(), self.settings.spells_bits)

@@ -5,15 +5,16 @@ from nn_core.data import Array
 
 def write_script(arrays: dict[str, Array], spells_bits: bool) -> str:
     """The source of `def predict(grids):`, from `Letters.arrays`."""
+    ink = float(arrays["ink"])
     lines = [
-        '"""The letter in each grid of pixels, which run from 0 (paper) to 1 (ink)."""',
+        f'"""The letter in each grid of pixels, which run from 0 (paper) to {ink:g} (ink)."""',
         f"labels = {arrays['labels'].tolist()!r}",
     ]
     for name, layer in arrays.items():
-        if name != "labels":
+        if name not in ("labels", "ink"):
             rows = (f"    {row!r}," for row in layer.tolist())
             lines += [f"{name} = np.array([", *rows, "], np.float32)"]
-    lines.append("pixels = np.array(grids, np.float32).reshape(len(grids), -1)")
+    lines.append(f"pixels = np.array(grids, np.float32).reshape(len(grids), -1) / {ink!r}")
     if "hidden" in arrays:
         lines.append("sums = np.tanh(pixels @ hidden.T) @ output.T")
     else:

@@ -9,7 +9,7 @@ NoiseKind = Literal["flips", "gaussian", "blur", "shift"]
 
 # fmt: off
 class LettersSettings(Settings):
-    seed: int = seed_constant(4)  # most are solved in a generation or two: too fast to watch
+    seed: int = seed_constant(2442)  # most are solved in a generation or two: too fast to watch
     mutation_size: float = constant(
         0.3, "The standard deviation of the change to each weight of a clone.", 0.001, 10, live=True
     )

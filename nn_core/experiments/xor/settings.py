@@ -98,6 +98,7 @@ def suggest(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
         width = min(MOST_NEURONS, max(16, 2 * len(data.classes)))
         suited |= {"hidden": (width, width), "weight_range": spread, "batch_size": 32}
         if not data.classes:  # few rows of many inputs are soon memorised
+            suited["loss"] = "squared"
             suited["l2"] = float(
                 f"{min(0.02, len(data.features) ** 2 / 20 / len(data.inputs)):.1g}"
             )

@@ -54,7 +54,7 @@ class Speed(Declared):
 
 def show(arguments: list[str], command: str = "") -> NoReturn:
     start, options = start_from(command, arguments, WindowOptions, default="perceptron")
-    _open(_studio(start, options), options)
+    _open(_studio(start, options), options, arguments)
 
 
 def run_own(arguments: list[str]) -> NoReturn:
@@ -82,7 +82,7 @@ def reopen(arguments: list[str]) -> NoReturn:
         if str(path) != front[0]:
             studio.attempt(lambda: studio.open_run(path) and None)  # noqa: B023
     studio.switch(start.sketch.name)
-    _open(studio, options)
+    _open(studio, options, arguments)
 
 
 def _studio(start: Start, options: LookOptions) -> Studio:
@@ -103,7 +103,7 @@ def _studio(start: Start, options: LookOptions) -> Studio:
     return studio
 
 
-def _open(studio: Studio, options: WindowOptions) -> NoReturn:
+def _open(studio: Studio, options: WindowOptions, arguments: list[str]) -> NoReturn:
     player = studio.player
     if options.speed:
         player.speed = (
@@ -111,7 +111,9 @@ def _open(studio: Studio, options: WindowOptions) -> NoReturn:
         )
     if options.frames or player.speed == inf:
         player.never_rests, player.paused = True, False
-    saving, stats = (output_path(name) if name else None for name in (options.save, options.stats))
+    saving, stats = (
+        output_path(name, arguments) if name else None for name in (options.save, options.stats)
+    )
 
     def finish(failure: BaseException | None) -> int:
         code = report(failure) if failure else 0
@@ -128,15 +130,12 @@ def render(arguments: list[str]) -> None:
     kind = Path(options.out).suffix.lower()
     if kind not in (".png", ".svg", ".gif"):
         raise InputError("render needs --out FILE, with a name that ends in .png, .svg or .gif.")
-    path, studio = output_path(options.out), _studio(start, options)
+    path, studio = output_path(options.out, arguments), _studio(start, options)
     player, last = studio.player, options.steps
     camera = Camera(studio, (options.size[0], options.size[1]))
     if last is None:
-        last = (
-            player.run.step
-            if start.saved and player.clock is player.run
-            else player.view.story_end()
-        )
+        as_saved = player.run.end and player.clock is player.run
+        last = player.run.step if as_saved else player.view.story_end()
 
     def picture_at(moment: float) -> Image:
         player.pose(moment)

@@ -1,6 +1,7 @@
 """Flags, made from declared constants."""
 
 import dataclasses
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -10,6 +11,7 @@ import tyro
 from nn_core.errors import InputError
 from nn_core.settings import Declared, Settings, constant
 from nnsketch import catalogue
+from nnsketch.files.reading import user_path
 
 Chosen = TypeVar("Chosen", bound="Options")
 
@@ -66,7 +68,7 @@ def parse(
                 )
     for word, following in zip(flags, [*flags[1:], "--"], strict=False):
         field = fields.get(word[2:].replace("-", "_")) if word.startswith("--") else None
-        if field and field.annotation not in (bool, tuple[int, ...]) and following.startswith("--"):
+        if field and field.annotation is not bool and following.startswith("--"):
             raise InputError(f"{word} needs a value. {field.description}")
 
     shape = dataclasses.make_dataclass(
@@ -109,9 +111,12 @@ def _flag(field: Any) -> Any:
     return Annotated[text | None, about]
 
 
-def output_path(name: str) -> Path:
-    """Refuse a hopeless path now, not after the training."""
-    path = Path(name).expanduser()
-    if path.is_dir() or not path.parent.is_dir():
+def output_path(name: str, arguments: list[str]) -> Path:
+    """Refuse a hopeless path now, not after the training, and never one that is being read."""
+    path = user_path(name)
+    if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112
         raise InputError(f"{name} cannot be written: name a file in a folder that exists.")
+    inputs = [*(value_of(flag, arguments) for flag in ("--data", "--preset")), *catalogue.files_run]
+    if path.resolve() in [user_path(other).resolve() for other in inputs]:
+        raise InputError(f"{name} is a file that this command reads: write to another name.")
     return path

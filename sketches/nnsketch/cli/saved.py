@@ -14,6 +14,7 @@ from nnsketch import catalogue
 from nnsketch.cli import progress
 from nnsketch.cli.flags import Options, note, output_path, parse, split
 from nnsketch.files import checking, exports
+from nnsketch.files.reading import user_path
 from nnsketch.files.writing import write, write_text
 
 
@@ -32,26 +33,14 @@ def _read(
     chosen, _ = parse(usage, flags, options)
     if len(names) != (count or max(1, len(names))):
         raise InputError(f"The command is `nnsketch {usage}`.")
-    return [Path(name) for name in names], chosen
+    return [user_path(name) for name in names], chosen
 
 
 def check(arguments: list[str]) -> int:
     named, _ = _read("check RUN.json...", arguments, Options, None)
-    # Windows' shells leave patterns to the program.
-    paths = [
-        path
-        for name in named
-        for path in sorted(
-            name.glob("*.json")
-            if name.is_dir()
-            else name.parent.glob(name.name)
-            if "*" in name.name
-            else []
-        )
-        or [name]
-    ]
+    paths = [path for name in named for path in _runs_in(name)]
     width, code = max(4, *(len(str(path)) for path in paths)), 0
-    row = f"{{:{width}}}  {{:10}}  {{:>11}}  {{:>5}}  {{:6}}  {{:>9}}  {{}}".format
+    row = f"{{:{width}}}  {{:10}}  {{:>14}}  {{:>5}}  {{:6}}  {{:>9}}  {{}}".format
     print(row("file", "sketch", "steps", "edits", "solved", "error", "replay"))
     for path in paths:
         try:
@@ -64,20 +53,26 @@ def check(arguments: list[str]) -> int:
             continue
         run, result = opened.run, opened.run.result()
         solved, error_text = "yes" if result["solved"] else "no", f"{result['error']:.4g}"
-        print(
-            row(
-                str(path),
-                run.kind.name,
-                f"{run.step:,}",
-                len(run.edits),
-                solved,
-                error_text,
-                verdict,
-            ),
-            flush=True,
-        )
+        steps = f"{run.step:,}" + f" of {run.end:,}" * (run.step < run.end)
+        cells = (run.kind.name, steps, len(run.edits), solved, error_text, verdict)
+        print(row(str(path), *cells), flush=True)
         code = max(code, int(not passed))
     return code
+
+
+def _runs_in(name: Path) -> list[Path]:
+    """A folder's runs at any depth, or those of a pattern, which Windows' shells do not expand."""
+    if not name.is_dir():
+        return sorted(name.parent.glob(name.name) if "*" in name.name else []) or [name]
+    found = [
+        path
+        for path in sorted(name.rglob("*"))
+        if path.suffix.lower() == ".json"
+        and not any(part[0] == "." for part in path.relative_to(name).parts)
+    ]
+    if not found:
+        raise InputError(f"There are no .json files in {name}: name the folder with the runs.")
+    return found
 
 
 def predict(arguments: list[str]) -> None:
@@ -106,8 +101,12 @@ def export(arguments: list[str]) -> None:
     (saved,), options = _read("export RUN.json --out FILE", arguments, ExportOptions, 1)
     if not options.out:
         raise InputError("export needs --out FILE, with a name that ends in .csv, .npz or .py.")
-    path = output_path(options.out)
-    note(f"Saved {write(path, exports.exporter(catalogue.open_run(saved).run, path))}")
+    path, run = output_path(options.out, arguments), catalogue.open_run(saved).run
+    if run.data and path.name == run.data.name and path.exists():
+        raise InputError(
+            f"{path.name} is the file that this run learnt from: write to another name."
+        )
+    note(f"Saved {write(path, exports.exporter(run, path))}")
 
 
 def new(arguments: list[str]) -> None:
@@ -115,5 +114,5 @@ def new(arguments: list[str]) -> None:
     if name.suffix != ".py" or name.exists():
         raise InputError(f"{name} will not do: give a name that ends in .py and is not taken.")
     template = resources.files("nnsketch").joinpath("template.py").read_text("utf-8")
-    write_text(output_path(str(name)), template, overwrite=False)
+    write_text(output_path(str(name), arguments), template, overwrite=False)
     print(f"Wrote {name}. Open it with `nnsketch run {name}`, then make it yours.")

@@ -69,6 +69,9 @@ def _continued(
             f"A saved run keeps its data and settings: drop --{fixed[0]}, or name a sketch."
         )
     notes = replay_note(run)
+    if run.step < run.end:
+        where = f"at step {run.step:,} of {run.end:,}"
+        notes.append(f"It was saved rewound, {where}: a change here drops the rest.")
     wanted = run.settings.changed(**typed)
     changes = {name: value for name, value in wanted if value != getattr(run.settings, name)}
     if structural := [name for name in changes if not wanted.about(name).live]:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -26,13 +27,15 @@ def train(arguments: list[str]) -> int:
     start, options = start_from("train", arguments, TrainOptions)
     if options.starts and (options.save or start.saved):
         raise InputError("A saved run is one start: drop --starts, and pick the start with --seed.")
-    result, lines = (_many if options.starts else _one)(start, options)
+    path = output_path(options.save, arguments) if options.save else None
+    result, lines = _many(start, options) if options.starts else _one(start, options, path)
     print(json.dumps(result, allow_nan=False) if options.as_json else "\n".join(lines))
     return int(result.get("overflowed", False))
 
 
-def _one(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str]]:
-    path = output_path(options.save) if options.save else None
+def _one(
+    start: Start, options: TrainOptions, path: Path | None
+) -> tuple[dict[str, Any], list[str]]:
     run, began = start.run(), perf_counter()
     experiment = run.experiment
     if options.steps is not None:

@@ -54,7 +54,7 @@ def _list_mistakes(
 ) -> None:
     heading, *rows = box.grid(1, max(1, int(box.h // 20)))
     pen.text("Commonest slips", heading.x, heading.cy, pen.theme.muted, room=box.w)
-    slips = np.where(np.eye(*counts.shape, dtype=bool), 0, counts)
+    slips = np.where(np.eye(len(wanted), len(answered), dtype=bool), 0, counts)
     for place, row in zip(np.argsort(-slips, axis=None), rows, strict=False):
         truth, answer = divmod(int(place), len(answered))
         if slips[truth, answer]:

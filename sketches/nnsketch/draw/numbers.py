@@ -28,8 +28,8 @@ def short(value: float, largest: float = 0) -> str:
     """For an axis: 2,500 stays, but is 2.5k if the axis goes on to 10,000."""
     for size, unit in ((1e6, "M"), (1e3, "k")):
         if value and max(size, 1e4) <= max(abs(value), largest) < 1e10:
-            return plain(value / size, 5) + unit
-    return plain(value, 6)
+            return plain(value / size, 10) + unit
+    return plain(value, 10)
 
 
 def ticks(low: float, high: float, most: float, whole: bool = False) -> list[float]:

@@ -20,25 +20,29 @@ def check(opened: Opened, seek: Callable[[Run[Any], int], None] = Run.seek) -> t
     run = opened.run
     replay = Run(run.kind, run.first_settings, run.data, run.edits)
     pairs: list[tuple[str, Any, Any]] = []
-    for step in sorted({*run.checkpoints.steps, run.end}):
+    kept = dict(zip(run.checkpoints.steps, run.checkpoints.items, strict=True))
+    charted = dict(zip(run.history.steps, run.history.items, strict=True))
+    for step in sorted({*kept, *charted, run.step, run.end}):
         seek(replay, step)
         pairs.append(("steps", {"step": step}, {"step": replay.step}))
-        if step in run.checkpoints.steps:
-            pairs.append(("weights", run.checkpoints.at_or_before(step)[1], replay.snapshot()))
+        if step in kept:
+            pairs.append(("weights", kept[step], replay.snapshot()))
+        if step in charted:
+            pairs.append(("history", charted[step], replay.measures))
         if step == run.step:
             pairs.append(("weights", run.state, replay.snapshot()))
             pairs.append(("result", opened.result, replay.result()))
     pairs.append(("first solved step", {"at": run.solved_at}, {"at": replay.solved_at}))
-    replayed = dict(zip(replay.history.steps, replay.history.items, strict=True))
-    for step, measures in zip(run.history.steps, run.history.items, strict=True):
-        pairs.append(("history", measures, replayed.get(step, measures)))
+    if run.overflowed:
+        pairs.append(("overflow", {"is": True}, {"is": replay.train(1).overflowed}))
 
     different = [what for what, stored, found in pairs if not _agree(stored, found, 0)]
     if not different:
         return True, "agrees"
-    if set(run.machines) <= {this_machine()}:
+    close = all(_agree(stored, found, TOLERANCE) for _, stored, found in pairs)
+    if set(run.machines) <= {this_machine()} or not (close or "weights" in different):
         return False, f"DIFFERS: its {different[0]} and the replay's do not match"
-    if all(_agree(stored, found, TOLERANCE) for _, stored, found in pairs):
+    if close:
         return True, f"other processor: agrees within {TOLERANCE}"
     if _agree(opened.result, run.result(), TOLERANCE):
         return True, "other processor: replay drifts, but its weights confirm its result"

@@ -53,18 +53,11 @@ def unpack_data(value: dict[str, Any] | None) -> Data:
     kind = {"table": Table, "letters": Glyphs}[value["kind"]]
     fields: dict[str, Any] = {
         field.name: unpack(value[field.name])
-        if isinstance(value[field.name], dict)
+        if field.type is Array
         else TypeAdapter(get_type_hints(kind)[field.name]).validate_python(value[field.name])
         for field in dataclasses.fields(kind)
     }
     data: Table | Glyphs = kind(**fields)
-    if isinstance(data, Glyphs):
-        whole = data.pixels.ndim == 3 and len(data.pixels) == len(data.labels)
-    else:
-        whole = data.inputs.shape == (len(data.targets), len(data.features))
-        whole &= not data.classes or 0 <= data.targets.min() <= data.targets.max() < len(
-            data.classes
-        )
-    if not whole:
-        raise ValueError("the parts of its data do not match")
+    if isinstance(data, Glyphs) and (data.pixels.ndim, len(data.pixels)) != (3, len(data.labels)):
+        raise ValueError("its letters and their labels do not match")
     return data

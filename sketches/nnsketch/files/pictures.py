@@ -8,7 +8,7 @@ import numpy as np
 
 from nn_core.data import Array
 from nnsketch.files.blocks import Glyph, parse_blocks, require_size
-from nnsketch.files.reading import counted, decoding, opened, read_bytes, read_text
+from nnsketch.files.reading import counted, decoding, natural, opened, read_bytes, read_text
 
 IMAGES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".tif", ".tiff", ".webp")
 _COPY_NUMBER = re.compile(r"(?<=.)[ _-]+\(?\d+\)?$|(?<=\D)\d+$")
@@ -34,7 +34,7 @@ def read_pictures(path: Path, notes: list[str]) -> list[Glyph]:
                 skipped.append(place)
     if skipped:
         notes.append(f"Skipped {counted(skipped, 'other file')}.")
-    return sorted(grids + _on_paper(images, notes), key=lambda glyph: glyph.place)
+    return sorted(grids + _on_paper(images, notes), key=lambda glyph: natural(glyph.place))
 
 
 def _listed(folder: Path) -> list[Path]:

@@ -12,6 +12,7 @@ from nn_core.errors import InputError
 from nnsketch.files.blocks import MOST_GLYPHS, Glyph, require_size
 from nnsketch.files.headers import LABEL_NAMES
 from nnsketch.files.labels import plain
+from nnsketch.files.reading import natural
 from nnsketch.files.sheets import Sheet, key, read_sheet
 
 
@@ -30,6 +31,8 @@ def read_pixels(
         columns = [at for at in columns if at != answer]
         labels = [plain(cell) for cell in sheet.columns[answer].tolist()]
         sheet.notes.append(f"Took {sheet.names[answer]} as the label.")
+    if len({re.sub(r"\d+", "", sheet.names[at]) for at in columns}) == 1:  # numbered alike
+        columns.sort(key=lambda at: natural(sheet.names[at]))
     width, height = like.pixels.shape[:0:-1] if like else grid or _grid(sheet, columns)
     if width * height != len(columns) or not columns:
         raise InputError(

@@ -7,7 +7,7 @@ from typing import Any
 
 from nn_core.errors import InputError
 from nn_core.settings import Declared, Settings, constant
-from nnsketch.files.reading import opened, read_text
+from nnsketch.files.reading import opened, read_text, user_path
 
 FOLDER = Path(str(resources.files("nnsketch_assets") / "presets"))
 LARGEST_FILE = 1_000_000
@@ -46,7 +46,7 @@ def course() -> list[str]:
 
 def read_preset(name: str) -> Preset:
     """A built-in preset by name, or a TOML file."""
-    path = FOLDER / f"{name}.toml" if name in course() else Path(name).expanduser()
+    path = FOLDER / f"{name}.toml" if name in course() else user_path(name)
     if not path.is_file():
         raise InputError(f"There is no preset or file {name}: try {', '.join(course())}.")
     if path.stat().st_size > LARGEST_FILE:

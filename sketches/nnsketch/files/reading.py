@@ -1,5 +1,7 @@
 """What every reader shares: opening a file, and naming it in messages."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -66,6 +68,16 @@ def data_name(path: Path) -> str:
     """A file's name, kept apart from the names of the built-in data."""
     name = path.resolve().name if path.name in ("", "..") else path.name
     return f"{name} (file)" if name in (*NAMES, "font") else name
+
+
+def user_path(name: str | Path) -> Path:
+    """Unlike `Path.expanduser`, this leaves a name such as ~$book.xlsx alone."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
+def natural(name: str) -> list[str]:
+    """A sorting key that puts a2 before a10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
 def counted(names: Sequence[object], noun: str) -> str:

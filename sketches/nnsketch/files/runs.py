@@ -18,6 +18,7 @@ from nn_core.records import Records
 from nn_core.schedule import RUNGS
 from nn_core.timeline import LARGEST_WEIGHT, Ghost, Run
 from nnsketch.files.packing import pack, pack_data, unpack, unpack_data
+from nnsketch.files.reading import user_path
 from nnsketch.files.writing import write_text
 
 FORMAT, VERSION = "nnsketch run", 1
@@ -128,7 +129,7 @@ def run_text(run: Run[Any], view: str = "") -> str:
 
 def save(run: Run[Any], path: str | Path, view: str = "") -> Path:
     """Write the run, whole, to one JSON file."""
-    return write_text(Path(path), run_text(run, view))
+    return write_text(user_path(path), run_text(run, view))
 
 
 def read_run(path: Path, experiment_named: Callable[[str], type[Experiment[Any]]]) -> Opened:

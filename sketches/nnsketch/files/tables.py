@@ -1,5 +1,6 @@
 """Tables of points in, and tables out. docs/data.md gives the rules."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,10 +9,11 @@ import numpy as np
 from nn_core.data import Array, Table
 from nn_core.errors import InputError
 from nnsketch.files import labels
-from nnsketch.files.numbers import MISSING
 from nnsketch.files.reading import counted, data_name, opened
 from nnsketch.files.rows import csv_text
 from nnsketch.files.sheets import Sheet, key, read_sheet
+
+_UNIT = re.compile(r"[(\[].*")
 
 
 def read_table(
@@ -32,7 +34,15 @@ def read_table(
             raise InputError("two of its columns in use have the same name: rename or drop one.")
         inputs = np.column_stack([sheet.numbers(at) for at in picked])
         kept, targets, classes = _answers(sheet, answer, ~np.isnan(inputs).any(axis=1))
-    table = Table(data_name(file), names, inputs[kept], sheet.names[answer], targets, classes)
+    table = Table(
+        data_name(file),
+        names,
+        inputs[kept],
+        sheet.names[answer],
+        targets,
+        classes,
+        answer > max(picked),
+    )
     kind = counted(classes, "class") if classes else "a quantity"
     summary = f"Read {len(targets):,} rows of {table.name}: {counted(names, 'input')}"
     return table, [f"{summary}; {table.label} is {kind}.", *sheet.notes]
@@ -83,22 +93,33 @@ def read_points(path: str | Path, like: Table) -> tuple[Array, list[str]]:
     """Inputs to predict from, in the file's order, with NaN where one is missing."""
     with opened(path) as file:
         sheet = read_sheet(file)
-        if sheet.has_header and {*map(key, sheet.names)} & {*map(key, like.features)}:
-            picked = [sheet.find(name) for name in like.features]
-        else:
-            picked = _by_position(sheet, like)
+        picked = _by_name(sheet, like) or _by_position(sheet, like)
         inputs = np.column_stack([sheet.numbers(at) for at in picked])
     sheet.note_rows(np.isnan(inputs).any(axis=1), "No answer where an input is missing")
     names = counted([sheet.names[at] for at in picked], "input")
     return inputs, [f"Read {len(inputs):,} rows of {file.name}: {names}.", *sheet.notes]
 
 
+def _by_name(sheet: Sheet, like: Table) -> list[int]:
+    """Names match as they are, or else without the units in their brackets."""
+    if not sheet.has_header:
+        return []
+    if {*map(key, sheet.names)} & {*map(key, like.features)}:
+        return [sheet.find(name) for name in like.features]
+    given, wanted = (
+        [key(_UNIT.sub("", n)) for n in names] for names in (sheet.names, like.features)
+    )
+    matched = len(set(wanted)) == len(wanted) and all(given.count(name) == 1 for name in wanted)
+    return [given.index(name) for name in wanted] if matched else []
+
+
 def _by_position(sheet: Sheet, like: Table) -> list[int]:
     places = {f"column {at + 1}": at for at in range(len(sheet.names))}
     if all(name in places for name in like.features):  # the training file had no header either
         picked = [places[name] for name in like.features]
-        answer = places.get(like.label, len(places))
-        if answer > max(picked) or not like.classes or _could_be_label(sheet, answer, like):
+        shifted = len(places) > len(picked) and 0 in picked and sheet.is_index(0)
+        answer = places.get(like.label)
+        if not shifted and (answer is None or _could_be_label(sheet, answer, like)):
             return picked
     columns = [at for at in places.values() if not sheet.is_text(at)]
     if sheet.has_header:
@@ -106,20 +127,29 @@ def _by_position(sheet: Sheet, like: Table) -> list[int]:
     if len(columns) > len(like.features):
         columns = [at for at in columns if not sheet.is_index(at)]
     if len(columns) == len(like.features) + 1:
-        ends = [at for at in (columns[0], columns[-1]) if _could_be_label(sheet, at, like)]
-        if len(ends) == 1:
-            columns.remove(ends[0])
+        end = columns[-1 if like.label_is_last else 0]
+        if _could_be_label(sheet, end, like):
+            columns.remove(end)
+            sheet.notes.append(f"Took {sheet.names[end]} as labels, and ignored it.")
     if len(columns) != len(like.features):
         raise InputError(
             f"the run takes {counted(like.features, 'input')} and this file's columns of numbers "
             f"come to {len(columns)}: give just those inputs, or a header that names them."
         )
+    if sheet.has_header:
+        pairs = [
+            f"{sheet.names[at]} as {name}" for at, name in zip(columns, like.features, strict=True)
+        ]
+        sheet.notes.append(f"The names differ from the run's, so took {counted(pairs, 'column')}.")
     return columns
 
 
 def _could_be_label(sheet: Sheet, at: int, like: Table) -> bool:
-    known = {*like.classes, *MISSING}
-    return sheet.is_text(at) or all(labels.plain(cell) in known for cell in {*sheet.columns[at]})
+    """Any words or whole numbers will do, since the labels given need not be right."""
+    if sheet.is_text(at) or not like.classes:
+        return True
+    values = sheet.parsed(at)[0]
+    return not np.any(values % 1 > 0) or {*map(labels.plain, sheet.columns[at])} <= {*like.classes}
 
 
 def table_text(table: Table) -> str:

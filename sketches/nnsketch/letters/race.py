@@ -49,7 +49,7 @@ class RaceView(CrowdView):
         joint, per_bit, _ = (crowd.solved.mean() for crowd in self.crowds)
         if settings.error_measure == "wrong-bits" and self.step >= 20 and joint < per_bit - 0.2:
             words += " Counting wrong bits leaves joint selection on plateaus: try squared error."
-        return Diagnosis("solved" if self.finished() else "learning", words)
+        return Diagnosis("solved" if self.finished() and per_bit > 0.5 else "learning", words)
 
     def draw(self, pen: Pen, box: Box) -> None:
         theme = pen.theme

@@ -12,6 +12,7 @@ from nnsketch.player import Player
 from nnsketch.sketch import View
 
 MOST_POINTS = 200
+STORY_SECONDS = 10  # of training for a picture, when no step is asked for
 
 
 class CrowdView(View):
@@ -66,7 +67,8 @@ class CrowdView(View):
         return self.step >= self.horizon or all(crowd.solved.all() for crowd in self.crowds)
 
     def story_end(self) -> int:
-        while not self.finished():
+        deadline = perf_counter() + STORY_SECONDS
+        while not self.finished() and perf_counter() < deadline:
             self.seek(min(self.horizon, self.step + max(1, self.step // 8)))
         return self.step
 

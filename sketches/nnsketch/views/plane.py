@@ -26,7 +26,8 @@ class Plane:
     @property
     def shown(self) -> list[int]:
         """The inputs that run across and up."""
-        return [index % len(self.points.table.features) for index in self.picked]
+        varying = self.points.varying
+        return [varying[index % len(varying)] for index in self.picked]
 
     @property
     def marked(self) -> Array:

@@ -66,6 +66,8 @@ def _draw_legend(pen: Pen, box: Box, plane: Plane) -> None:
 
     brush, x = plane.brush % len(classes), box.x
     fit = max(1, min(len(classes), int(box.w // min(60, max(map(pen.width, classes)) + 27))))
+    if fit < len(classes):
+        box = box.trim(right=pen.text("…", box.right, box.cy, theme.muted, "right"))
     for index in range(brush // fit * fit, min(len(classes), (brush // fit + 1) * fit)):
         name = pen.shorten(classes[index], box.w / fit - 26)
         chip = Box(x, box.y, pen.width(name) + 26, box.h)

@@ -93,10 +93,12 @@ class Scatter:
         lines = [f"{table.features[i]} = {plain(inputs[0, i])}" for i in dict.fromkeys(shown)]
         answer = self.plane.player.run.experiment.predict(inputs)[0]
         output = self.plane.player.run.experiment.outputs(inputs).max()
-        graded = f" (output {plain(float(output))})" * (0 < output < 1)
+        graded = f" (output {plain(float(output))})" if 0 < output < 1 else ""
         lines.append(f"answer: {answer}{graded}" if table.classes else f"answer: {plain(answer)}")
         if row is not None:
             target = table.targets[row]
             wanted = table.classes[target] if table.classes else plain(target)
-            lines.append(f"wanted: {wanted}" + " (a test point)" * (row >= self.points.trained))
+            lines.append(
+                f"wanted: {wanted}{' (a test point)' if row >= self.points.trained else ''}"
+            )
         return "\n".join(lines)

@@ -9,7 +9,7 @@ from nnsketch.draw.chart import Axes, percent
 from nnsketch.draw.confusion import draw_confusion
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import answer_colours, enlarged
-from nnsketch.draw.numbers import plain
+from nnsketch.draw.numbers import plain, short
 from nnsketch.draw.pen import Pen
 from nnsketch.player import Player
 from nnsketch.views.plane import MOST_MARKERS, Plane
@@ -64,11 +64,11 @@ def score_card(pen: Pen, box: Box, net: Any) -> None:
         3,
     )
     for value, y in ((high, plot.y + 6), (low, plot.bottom - 6)):
-        pen.text(plain(value, 2), plot.x - 5, y, muted, "right")
+        pen.text(short(float(f"{value:.2g}")), plot.x - 5, y, muted, "right", room=60)
     pen.text("answer", plot.x - 5, plot.cy, muted, "right")
-    pen.text(plain(low, 2), plot.x, plot.bottom + 12, muted)
+    pen.text(short(float(f"{low:.2g}")), plot.x, plot.bottom + 12, muted)
     pen.text("wanted", plot.cx, plot.bottom + 12, muted, "centre")
-    pen.text(plain(high, 2), plot.right, plot.bottom + 12, muted, "right")
+    pen.text(short(float(f"{high:.2g}")), plot.right, plot.bottom + 12, muted, "right")
     pen.spot(plot, tip=lambda x, y: "wanted {}, answer {}".format(*map(plain, axes.value(x, y))))
     return None
 

@@ -48,7 +48,7 @@ class InsideView(View):
             ", ".join(map(exact, row[:4])) + ", …" * (len(row) > 4)
             for row in (update.inputs, update.target)
         )
-        words = f"Update {self.run.step + 1:,} learns from the input ({inputs}), whose right answer is {wanted}."
+        words = f"Update {self.run.step + 1:,} learns that ({inputs}) should give {wanted}."
         if len(update.rows) > 1:
             words += (
                 f" It is the first of {len(update.rows):,} examples, whose gradients are averaged."
