@@ -58,7 +58,7 @@ class Number(Knob):
 
     @property
     def text(self) -> str:
-        return plain(self.number, 10 if self.whole else 6)
+        return str(self.number) if self.whole else plain(self.number, 6)
 
     @property
     def fraction(self) -> float | None:

@@ -51,7 +51,8 @@ def test_frames_speed_and_stats(window, density):
 @pytest.mark.parametrize("ending", ["ctrl-c", "close"])
 def test_it_ends_cleanly_and_open_brings_every_run_back(window, ending):
     with window("xor") as shown:
-        shown.focus().keys("n", "3", "n", "n", "space")
+        shown.focus().keys("n", pause=1)
+        shown.keys("3", "n", "n", "space")
         if ending == "close":
             shown.close()
         else:

@@ -100,7 +100,7 @@ def chart(
         for curve in named:
             index = np.abs(curve.xs - at).argmin()
             value = (percent if shares else plain)(curve.ys[index])
-            lines.append(f"{curve.name} {value} at {x_name} {plain(curve.xs[index], 9)}")
+            lines.append(f"{curve.name}: {value}  ({x_name} {plain(curve.xs[index], 9)})")
         lines += [words for where, words in marks if abs(where - at) < 6 * x_end / plot.w][:4]
         return "\n".join(lines)
 
@@ -144,7 +144,7 @@ def error_card(pen: Pen, box: Box, run: Run[Any]) -> None:
     if "average" in now and "noisy_error" not in now:
         curves.append(curve("average", "average", theme.more_classes[1], 1.2))
     if "noisy_error" in now:
-        curves.append(curve("noisy copies", "noisy_error", theme.positive, 1.4))
+        curves.append(curve("noisy", "noisy_error", theme.positive, 1.4))
     labels = {"test_error": "training", "noisy_error": "clean", "average": "best"}
     label = next((label for measure, label in labels.items() if measure in now), "now")
     curves.append(curve(label, "error", theme.ink))

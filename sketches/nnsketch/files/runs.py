@@ -82,9 +82,9 @@ class Opened(NamedTuple):
 @cache
 def this_machine() -> str:
     """What decides how sums round: the processor, NumPy, and a digest of some real sums."""
-    numbers = np.sin(np.arange(33 * 40)).reshape(33, 40)
-    kinds: list[Array] = [numbers / 9, (numbers / 9).astype(np.float32)]
-    sums = [np.tanh(kind @ kind.T) + np.exp(kind @ kind[0]) for kind in kinds]
+    numbers = np.sin(np.arange(33 * 1000)).reshape(33, 1000) / 30  # enough for NumPy to use threads
+    kinds: list[Array] = [numbers, numbers.astype(np.float32)]
+    sums = [np.tanh(kind @ kind[1:].T.copy()) + np.exp(kind @ kind[0])[:, None] for kind in kinds]
     digest = zlib.crc32(b"".join(array.tobytes() for array in sums))
     return f"{platform.system()} {platform.machine()}, NumPy {np.__version__}, sums {digest:08x}"
 

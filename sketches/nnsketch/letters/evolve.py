@@ -53,7 +53,7 @@ class EvolveView(View):
 
     def work(self, deadline: float) -> bool:
         run, player = self.run, self.player
-        if not (player.speed < SLOW and player.phase):
+        if not (player.playing and player.speed < SLOW):
             self._preview = None, None
         elif not self.preview and (deadline == inf or run.experiment.prepare()):
             self._preview = (run, run.step), run.experiment.preview()

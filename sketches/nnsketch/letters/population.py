@@ -41,6 +41,8 @@ class Block:
     def paint(self, pen: Pen, corners: Array, strengths: Array) -> None:
         """Squares at any corners, later ones on top. A strength below zero hides one."""
         picture = np.full((int(self.box.h), int(self.box.w)), pen.theme.card, np.uint32)
+        corners = np.r_[self.corners, corners]  # every place shows, even while it is empty
+        strengths = np.r_[np.zeros(self.count), strengths]
         x, y = corners[strengths >= 0].round().astype(int).T
         side = np.arange(self.cell - (self.cell > 3))
         colours = blend(pen.theme.well, pen.theme.good, strengths[strengths >= 0].clip(0, 1))

@@ -13,7 +13,7 @@ class NetworkView(View):
 
     def draw(self, pen: Pen, box: Box) -> None:
         upper, lower = box.cut_y(
-            -max(150, (0.33 + 0.08 * ("test_error" in self.run.measures)) * box.h)
+            -max(150, (0.33 + 0.04 * ("test_error" in self.run.measures)) * box.h)
         )
         side = min(upper.h - 20, 0.4 * box.w)
         diagram, output = upper.cut_x(-side)
