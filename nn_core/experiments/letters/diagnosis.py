@@ -156,6 +156,6 @@ def _under_noise(letters: "Letters") -> str:
         advice = "Preset robust (P) does better."
     return (
         f"Solved: all {len(letters.labels):,} clean letters are read rightly. With 3 pixels "
-        f"flipped it reads about {result.accuracy:.0%}, where the nearest clean letter gives "
-        f"{result.ceiling:.0%}. {advice}"
+        f"flipped it reads about {result.accuracy:.1%}, where the nearest clean letter gives "
+        f"{result.ceiling:.1%}. {advice}"
     )

@@ -10,7 +10,6 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import Theme, blend
 
-MAP_STRENGTH = 0.55  # maps stay paler than the points that lie on them
 # Outlines of the classes after the first two, which are a square and a circle.
 OUTLINES = (
     [(0, -0.62), (0.6, 0.45), (-0.6, 0.45)],
@@ -33,7 +32,7 @@ def marker(
         pen.path(np.array(OUTLINES[shape - 2]) * size + (x, y), colour)
 
 
-def answer_colours(theme: Theme, answers: Array, strength: float = MAP_STRENGTH) -> Array:
+def answer_colours(theme: Theme, answers: Array, strength: float) -> Array:
     """Colours for (outputs, ...) answers from 0 to 1: one scale, or the strongest class's."""
     if len(answers) == 1:
         return theme.shade(np.clip(2 * answers[0] - 1, -1, 1) * strength)

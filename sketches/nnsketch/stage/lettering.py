@@ -18,19 +18,13 @@ class Lettering(NamedTuple):
     width: float
 
 
-@cache
-def font_file() -> bytes:
-    with zipfile.ZipFile(jars() / "core.jar") as jar:
-        return jar.read("font/ProcessingSansPro-Regular.ttf")
-
-
 @lru_cache(maxsize=4096)
 def lettering(words: str, size: int, scale: float, exact: bool) -> Lettering:
     """Unless it is `exact`, each letter is a whole number of pixels wide at this scale."""
     string, font = String(words), _own_font(size)
     if not words.isascii() and font.canDisplayUpTo(string) >= 0:
         font = Font("SansSerif", Font.PLAIN, size)  # the system's, for other scripts
-    width = font.getStringBounds(string, _context(scale, exact)).getWidth()
+    width = font.getStringBounds(string, context(scale, exact)).getWidth()
     return Lettering(string, font, float(width))
 
 
@@ -38,10 +32,14 @@ def lettering(words: str, size: int, scale: float, exact: bool) -> Lettering:
 def _own_font(size: int = 0) -> Any:
     if size:
         return _own_font().deriveFont(float(size))
-    return Font.createFont(Font.TRUETYPE_FONT, JClass("java.io.ByteArrayInputStream")(font_file()))
+    with zipfile.ZipFile(jars() / "core.jar") as jar:
+        file = JClass("java.io.ByteArrayInputStream")(
+            jar.read("font/ProcessingSansPro-Regular.ttf")
+        )
+    return Font.createFont(Font.TRUETYPE_FONT, file)
 
 
 @lru_cache(maxsize=8)
-def _context(scale: float, exact: bool) -> Any:
+def context(scale: float, exact: bool) -> Any:
     scaling = JClass("java.awt.geom.AffineTransform").getScaleInstance(scale, scale)
     return JClass("java.awt.font.FontRenderContext")(scaling, True, exact)

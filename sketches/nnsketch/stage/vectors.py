@@ -1,19 +1,20 @@
 """Drawing to an SVG. Import it only after `java.start`."""
 
-import base64
 import re
 from collections.abc import Callable, Hashable
 from math import ceil
+from typing import Any
 
 import numpy as np
 from jpype import JClass
 
 from nn_core.data import Array
 from nnsketch.draw.layout import Box
-from nnsketch.stage.canvas import Canvas, Hints, java_colour, new_graphics
-from nnsketch.stage.lettering import font_file
+from nnsketch.stage.canvas import Canvas, Hints, Transform, java_colour, new_graphics
+from nnsketch.stage.lettering import context, lettering
 
 Rectangle = JClass("java.awt.geom.Rectangle2D$Float")
+TextLayout = JClass("java.awt.font.TextLayout")
 CELLS = 96  # across an image, unless it is shown large
 
 
@@ -27,10 +28,22 @@ class VectorCanvas(Canvas):
         self.g = new_graphics(width, height, "processing.svg.PGraphicsSVG")
         self.g._instance.setOutput(JClass("java.io.ByteArrayOutputStream")())
 
+    def begin(self, graphics: Any, zoom: float, density: int = 1) -> None:
+        super().begin(graphics, zoom, density)
+        self._java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_ON)
+
+    def text(self, words: str, x: float, y: float, size: int, colour: int) -> None:
+        """Outlines look the same without the font. Clear text over them can still be searched."""
+        if words.strip():
+            string, font, _ = lettering(words, size, self.scale, self.exact_text)
+            layout = TextLayout(string, font, context(self.scale, self.exact_text))
+            self._java.setColor(java_colour(int(colour)))
+            self._java.fill(layout.getOutline(Transform.getTranslateInstance(float(x), float(y))))
+            super().text(words, x, y, size, 0)
+
     def image(self, colours: Array, box: Box) -> None:
-        down = ceil(colours.shape[0] / max(CELLS, box.h / 3))
-        across = ceil(colours.shape[1] / max(CELLS, box.w / 3))
-        colours, java = colours[::down, ::across], self._java
+        skip = ceil(min(colours.shape) / max(CELLS, min(box.w, box.h) / 3))
+        colours, java = colours[::skip, ::skip], self._java
         w, h = box.w / colours.shape[1], box.h / colours.shape[0]
         java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_OFF)  # or seams show
         for row, line in enumerate(colours):
@@ -52,12 +65,7 @@ class VectorCanvas(Canvas):
         draw()
 
     def document(self) -> str:
-        """What has been drawn, with the font inside so that it looks the same anywhere."""
         text = JClass("java.io.StringWriter")()
         self._java.stream(text, True)
         svg = re.sub(r"<!DOCTYPE.*?>", "", str(text.toString()), count=1, flags=re.DOTALL)
-        svg = re.sub(r"font-family:'Processing[^']*'", "font-family:nnsketch,sans-serif", svg)
-        svg = svg.replace("<svg ", f'<svg viewBox="0 0 {self.g.width} {self.g.height}" ', 1)
-        font = base64.b64encode(font_file()).decode()
-        face = f"@font-face{{font-family:nnsketch;src:url(data:font/ttf;base64,{font})}}"
-        return svg.replace("</svg", f"<style>{face}</style></svg")
+        return svg.replace("<svg ", f'<svg viewBox="0 0 {self.g.width} {self.g.height}" ', 1)

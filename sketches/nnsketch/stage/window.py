@@ -102,6 +102,7 @@ def open_window(
 
         @guarded
         def setup(self) -> None:
+            system.setErr(errors)
             self.window_resizable(True)
             self.frame = self.get_surface().get_native().getFrame()
             self.began = perf_counter()
@@ -229,6 +230,10 @@ def open_window(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
     gc.freeze()  # or Python would sweep all of py5 now and then, and drop frames
+    # Under a path with accents, Processing prints a harmless stack trace as it starts.
+    system, errors = JClass("java.lang.System"), JClass("java.lang.System").err
+    if not str(java.jars()).isascii():
+        system.setErr(JClass("java.io.PrintStream")(JClass("java.io.ByteArrayOutputStream")()))
     window = Window()
     window.run_sketch(block=True)
     leave(MachineError("The window could not open: `nnsketch doctor` says what is missing."))

@@ -29,7 +29,8 @@ def output_card(pen: Pen, box: Box, player: Player) -> None:
     table, rows = net.points.table, plane.marked
     size = int(min(axes.box.w, 300 if len(table.classes) < 3 else 1000 / (3 + len(table.classes))))
     answers = enlarged(plane.answers(plane.side(56)), max(size, 56))
-    pen.image(answer_colours(pen.theme, answers), axes.box)
+    strength = 0.6 if len(rows) < 20 else 0.36  # small points need a pale map to show on
+    pen.image(answer_colours(pen.theme, answers, strength), axes.box)
     wrong = choices(net, rows) != table.targets[rows] if table.classes else None
     Scatter(plane, axes).draw(pen, wrong)
 
