@@ -30,9 +30,9 @@ def compare(work, our_rate, peer, peer_rate, target=None):
     row(work, figures, target and mine >= target * theirs)
 
 
-def scikit_learn(inputs, targets, hidden, activation, batch, rate, tiled):
+def scikit_learn(inputs, targets, hidden, activation, batch, rate, tiled, steps=20_000):
     """Examples a second. Tiling the rows into one unshuffled epoch is its fastest form."""
-    repeats = (20_000 if tiled else 5000) * batch // len(inputs)
+    repeats = (steps if tiled else steps // 4) * batch // len(inputs)
     if tiled:
         inputs, targets = np.tile(inputs, (repeats, 1)), np.tile(targets, repeats)
     net = MLPClassifier(
@@ -104,13 +104,14 @@ def peers():
             scikit_learn(gate.inputs, gate.targets, (2,), "logistic", 1, 0.5, tiled),
             2000,
         )
-        compare(
-            "2-8-8-1 tanh, batch 10, examples/s",
-            ours(f"{PLAYGROUND} --learning-constant 0.03 --steps 20000", 200_000),
-            name,
-            scikit_learn(circle.inputs, circle.targets, (8, 8), "tanh", 10, 0.03, tiled),
-            4,
-        )
+        for steps in (20_000, 100_000) if tiled else (20_000,):
+            compare(
+                f"2-8-8-1 tanh, batch 10, {steps:,} steps, examples/s",
+                ours(f"{PLAYGROUND} --learning-constant 0.03 --steps {steps}", 10 * steps),
+                name,
+                scikit_learn(circle.inputs, circle.targets, (8, 8), "tanh", 10, 0.03, tiled, steps),
+                4,
+            )
     one = scikit_learn(gate.inputs, gate.targets, (2,), "logistic", 1, 0.5, True)
     compare("one XOR net, updates/s", ours("xor --steps 50000", 50_000), "scikit-learn, tiled", one)
     rate = evosax()
