@@ -1,6 +1,7 @@
 """Keys and clicks into actions."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from nnsketch import catalogue
 from nnsketch.browser import file_dialog
 from nnsketch.draw.pen import Pen, Spot
+from nnsketch.opening import open_file, preset_menu
 from nnsketch.studio import Studio
 
 ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
@@ -35,7 +37,9 @@ def _switch(studio: Studio, which: int, shift: bool) -> None:
 
 
 def _open(studio: Studio, which: int, shift: bool) -> Any:
-    return file_dialog(Path.cwd(), studio.open_file, studio.player.sketch.reads == "letters")
+    return file_dialog(
+        Path.cwd(), partial(open_file, studio), studio.player.sketch.reads == "letters"
+    )
 
 
 def _jump(studio: Studio, which: int, shift: bool) -> None:
@@ -65,7 +69,7 @@ KEYS = (
         "next view; Shift for the previous",
         lambda s, _, shift: s.next_view(1 - 2 * shift),
     ),
-    Key(("p",), "presets: a course of lessons", lambda s, *_: s.preset_menu()),
+    Key(("p",), "presets: a course of lessons", lambda s, *_: preset_menu(s)),
     Key(("o",), "open data, a preset or a run", _open),
     Key(("s",), "save the run", lambda s, *_: s.errands.save_run()),
     Key(("d",), "save the points or letters", lambda s, *_: s.errands.save_examples()),
@@ -140,7 +144,7 @@ class Controls:
 
     def release(self) -> None:
         self._dragged = None
-        self.studio.player.end_gesture()
+        self.studio.player.undos.gesture = ""
 
     def click(self, x: float, y: float) -> None:
         self.pen.pointer = x, y

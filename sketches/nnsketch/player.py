@@ -1,35 +1,23 @@
 """Time for one sketch: playing, pausing, seeking, and changes that can be undone."""
 
-import re
 from collections.abc import Callable
 from math import inf
-from time import perf_counter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from nn_core.errors import InputError
 from nn_core.experiment import Diagnosis, Edit
 from nn_core.timeline import Run
+from nnsketch.commentary import Commentary
 from nnsketch.files.presets import Preset
 from nnsketch.sketch import Clock, Sketch, View
+from nnsketch.undo import Moment, Undos
 
 Shared = TypeVar("Shared")
 FRAMES_A_SECOND = 60
 SLOW_SPEEDS = [1 / frames for frames in (1200, 600, 300, 180, 120, 60, 30, 15, 6, 3, 2)]
 SPEEDS = (*SLOW_SPEEDS, 1, 2, 3, 6, 12, 25, 50, 100, 200, inf)  # steps a frame
 FRAMES_BEFORE_REST = 90
-FRAMES_A_SENTENCE = 45
-STATUS_SECONDS = 0.0006  # of a frame, on average, for diagnosing
 SEEK_SECONDS = 0.1  # a seek may hold up a frame, sooner than show the steps on its way
-MOST_UNDOS, UNDO_BYTES = 50, 150_000_000
-
-
-class Undo(NamedTuple):
-    """How things stood before a change."""
-
-    run: Run[Any]
-    preset: Preset | None
-    view: str
-    what: str
 
 
 class Player:
@@ -43,12 +31,8 @@ class Player:
         self.changes = 0  # counts everything that a person did to the run
         self._shared: dict[type, Any] = {}
         self._finished_frames = 0.0
-        self._past: list[Undo] = []
-        self._future: list[Undo] = []
-        self._gesture = ""
-        self._sentence = Diagnosis("learning", "")
-        self._sentence_key: Any = None
-        self._frames = self._refresh_at = self._reword_at = self._owed = 0
+        self._owed = 0  # steps that slow frames fell short by
+        self.undos, self._commentary = Undos(), Commentary()
         self._speeds: dict[str, float] = {}
         self.follow(preset)
 
@@ -122,7 +106,6 @@ class Player:
     def tick(self, deadline: float) -> bool:
         """One frame's training. True if the picture may have changed."""
         moving = self.playing or self.goal is not None
-        self._frames += 1
         working = self.view.work(deadline - 0.001 * moving)
         if self.goal is not None:
             self.settle(deadline + SEEK_SECONDS)
@@ -144,7 +127,7 @@ class Player:
         self.seek(int(moment))
         self.settle()
         self.goal, self.paused, self.phase = None, not moment % 1, moment % 1
-        self._sentence_key = None
+        self._commentary = Commentary()
         self.view.work(inf)
 
     def _play(self, deadline: float) -> None:
@@ -173,22 +156,10 @@ class Player:
         return bool(self.preset and self.preset.question and self.paused and not self.clock.end)
 
     def status(self) -> Diagnosis:
-        """Fresh on every frame where that is cheap. Its wording holds for long enough to read."""
         if self.preset and self.waiting:
             return Diagnosis("learning", self.preset.question)
-        key = (self.view, self.changes, self.playing, self.view.finished())
-        if key != self._sentence_key or not self.playing or self._frames >= self._refresh_at:
-            began, fresh = perf_counter(), self.view.status()
-            self._refresh_at = self._frames + int((perf_counter() - began) / STATUS_SECONDS)
-            reworded = _wording(fresh) != _wording(self._sentence)
-            if (
-                key != self._sentence_key
-                or not (self.playing and reworded)
-                or self._frames >= self._reword_at
-            ):
-                self._reword_at = self._frames + FRAMES_A_SENTENCE if reworded else self._reword_at
-                self._sentence, self._sentence_key = fresh, key
-        return self._sentence
+        situation = (self.view, self.changes, self.playing, self.view.finished())
+        return self._commentary.say(self.view.status, situation, self.playing)
 
     # Changes
 
@@ -199,45 +170,24 @@ class Player:
         self.replace(run, what)
 
     def replace(self, run: Run[Any], what: str) -> None:
-        """Go on with another run. A held key or a drag makes one change, however long."""
-        if what == self._gesture:
+        """Go on with another run."""
+        if not self.undos.record(self._now, what):
             run.ghosts = self.run.ghosts
-        else:
-            self._past.append(Undo(self.run, self.preset, self.view.name, what))
-            self._trim_past()
-        self._gesture, self._future = what, []
         self._take(run)
 
-    def end_gesture(self) -> None:
-        self._gesture = ""
-
     def undo(self, redo: bool = False) -> str:
-        source, keep = (self._future, self._past) if redo else (self._past, self._future)
-        if not source and not redo and self.run.edits:
-            source.append(
-                Undo(self._before_last_edit(), self.preset, self.view.name, "the last edit")
-            )
-        if not source:
+        if not (moment := self.undos.travel(self._now, redo)):
             return f"Nothing to {'redo' if redo else 'undo'}."
-        run, preset, view, what = source.pop()
-        keep.append(Undo(self.run, self.preset, self.view.name, what))
+        run, self.preset, view, what = moment
         if not redo and run.data is self.run.data and self.run.step > run.step > 0:
             run.leave_ghost(self.run)
-        self.preset, self._gesture = preset, ""
         self._take(run)
         self.show(view)
         return f"Redid {what}." if redo else f"Undid {what}. Shift+Z redoes it."
 
-    def _before_last_edit(self) -> Run[Any]:
-        """An opened run has no list of undos, but its edits can still be taken back."""
-        run, last = self.run.copy(), self.run.edits[-1]
-        if last.step == 0:
-            return Run(run.kind, run.first_settings, run.data, run.edits[:-1])
-        run.seek(last.step - 1)
-        run.edits = run.edits[:-1]
-        run.branch(last.step)
-        run.seek(last.step)
-        return run
+    @property
+    def _now(self) -> Moment:
+        return Moment(self.run, self.preset, self.view.name)
 
     def _take(self, run: Run[Any]) -> None:
         if self.run.overflowed and self.run.step == self.run.end:
@@ -246,19 +196,6 @@ class Player:
             self.phase = 0.0
         self.run, self.goal, self.changes = run, None, self.changes + 1
         self._wake()
-
-    def _trim_past(self) -> None:
-        """Old runs keep only a few checkpoints, and the oldest go when memory is short."""
-        for run, *_ in self._past[-3:-2]:
-            run.checkpoints.thin(run.checkpoints.capacity // 40)
-        del self._past[:-MOST_UNDOS]
-        while self._past[2:] and sum(r.experiment.footprint for r, *_ in self._past) > UNDO_BYTES:
-            del self._past[0]
-
-
-def _wording(diagnosis: Diagnosis) -> str:
-    """A sentence's first words, without their numbers."""
-    return re.sub(r"[^A-Za-z]", "", diagnosis.sentence)[:8]
 
 
 def _pace(view: View) -> str:

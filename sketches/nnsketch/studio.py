@@ -1,21 +1,18 @@
 """Everything in the window: a player for each sketch, and what is shown over them."""
 
 from collections.abc import Callable
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from nn_core.errors import InputError
 from nn_core.experiment import Edit
-from nn_core.experiments.line import ClassesNeededError
 from nn_core.timeline import Run
 from nnsketch import catalogue
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.draw.theme import THEMES
 from nnsketch.errands import Errands
-from nnsketch.files.checking import replay_note
-from nnsketch.files.presets import Preset, course, read_preset
 from nnsketch.knobs import Knob, knobs
+from nnsketch.opening import use_data
 from nnsketch.player import Player
 
 
@@ -30,7 +27,7 @@ class Studio:
         self.camera: Callable[[], Any]  # set by the window
         self.errands = Errands(self)
         self.busy = True  # False when only a key or the mouse can change the picture
-        self._later: list[Callable[[], Any] | None] = []
+        self.later: list[Callable[[], Any]] = []  # one is done on each frame
 
     @property
     def title(self) -> str:
@@ -41,9 +38,9 @@ class Studio:
         before = self.notice
         if self.notice and perf_counter() > self._notice_ends:
             self.notice = ""
-        waiting = bool(self._later)
-        if waiting and (work := self._later.pop(0)):
-            self.attempt(work)
+        if waiting := bool(self.later):
+            self.attempt(self.later.pop(0))
+            self.player.undos.gesture = ""
         self.errands.tick()
         # A question holds time still, so that its answer lands on the step that is shown.
         self.busy = waiting or (not self.dialog and self.player.tick(deadline))
@@ -81,6 +78,17 @@ class Studio:
             self.players[name] = Player(catalogue.sketch_named(name), catalogue.start(name))
             self.players[name].never_rests = self.player.never_rests
         self.player = self.players[name]
+
+    def adopt(self, run: Run[Any], what: str) -> None:
+        """Show this run, in place of its sketch's."""
+        name = run.kind.name
+        if name in self.players:
+            self.players[name].replace(run, what)
+            lesson = self.players[name].preset  # which ends, unless it invites other data
+            self.players[name].preset = lesson if lesson and "data" in lesson.show else None
+        else:
+            self.players[name] = Player(catalogue.sketch_named(name), run)
+        self.switch(name)
 
     def next_view(self, direction: int) -> None:
         views = self.player.views
@@ -131,7 +139,7 @@ class Studio:
         if value == getattr(player.run.settings, name):
             return None
         if name == "data" and player.sketch.reads:
-            return self.use_data(value)
+            return use_data(self, value)
         if knob.about.live:
             player.edit(Edit(0, "constant", name, value), what)
             return None
@@ -144,89 +152,3 @@ class Studio:
         self.player.replace(run.restarted(seed=seed), "the new start" if new_seed else "the replay")
         self.player.paused = False
         return f"New start: seed {seed}." if new_seed else f"Replaying seed {seed} from the start."
-
-    # Presets and files
-
-    def preset_menu(self) -> Dialog:
-        presets = [read_preset(name) for name in course()]
-        options = [
-            Option(f"{number}.  {preset.title}", preset.name, preset.name)
-            for number, preset in enumerate(presets, 1)
-        ]
-        if self.player.preset:
-            options.append(Option("Leave the lesson, and show every constant", ""))
-        hint = "A course, in order. For a preset of your own, type its file's name."
-        dialog = menu("Presets", hint, options, self.use_preset, free=True)
-        if self.player.preset in presets:
-            dialog.picked = presets.index(self.player.preset) + 1
-        return dialog
-
-    def use_preset(self, name: str) -> Any:
-        if not name:
-            self.player.preset = None
-            return None
-        preset = read_preset(name)
-        return self.begin(preset.sketch, {}, preset)
-
-    def use_data(self, name: str) -> Any:
-        if not self.player.sketch.reads:
-            raise InputError("This sketch reads no data: switch to another first.")
-        chosen = catalogue.own_choices(self.player.run) | {"data": name}
-        return self.begin(self.player.sketch.name, chosen)
-
-    def begin(self, name: str, chosen: dict[str, Any], preset: Preset | None = None) -> Any:
-        """Start a new run. If its file is bad, the current run goes on."""
-        sketch = catalogue.sketch_named(name)
-        settings, data, notes = catalogue.prepare(sketch, chosen, preset)
-
-        def finish(*classes: str) -> str:
-            picked = settings.changed(classes=classes) if classes else settings
-            self.adopt(
-                Run(sketch.experiment, picked, data), "the preset" if preset else "the new data"
-            )
-            self.player.paused = bool(preset and preset.question)
-            if preset:
-                self.player.follow(preset)
-            read = [note for note in notes if not note.startswith("--")]
-            return " ".join(read) or "New data starts the run again. Z goes back." * (not preset)
-
-        try:
-            return finish()
-        except ClassesNeededError as needed:
-            return ask_classes(needed.classes, finish)
-
-    def adopt(self, run: Run[Any], what: str) -> None:
-        name = run.kind.name
-        if name in self.players:
-            self.players[name].replace(run, what)
-            lesson = self.players[name].preset  # which ends, unless it invites other data
-            self.players[name].preset = lesson if lesson and "data" in lesson.show else None
-        else:
-            self.players[name] = Player(catalogue.sketch_named(name), run)
-        self.switch(name)
-
-    def open_run(self, path: Path) -> str:
-        run, view, _ = catalogue.open_run(path)
-        self.adopt(run, f"opening {path.name}")
-        self.player.paused = True
-        if view in [each.name for each in self.player.views]:
-            self.player.show(view)
-        return " ".join([f"Opened {path.name}, paused: Space goes on.", *replay_note(run)])
-
-    def open_file(self, path: Path) -> str:
-        """Say so first, and read it on the next frame: a large file takes seconds."""
-        opens: dict[str, Callable[[], Any]] = {
-            ".json": lambda: self.open_run(path),
-            ".toml": lambda: self.use_preset(str(path)),
-        }
-        self._later += [None, opens.get(path.suffix.lower(), lambda: self.use_data(str(path)))]
-        return f"Reading {path.name}…"
-
-
-def ask_classes(classes: tuple[str, ...], answer: Callable[..., Any], first: str = "") -> Dialog:
-    def picked(name: str) -> Any:
-        return answer(first, name) if first else ask_classes(classes, answer, name)
-
-    hint = f"And {first} against which?" if first else "A perceptron tells two classes apart."
-    options = [Option(name, name) for name in classes if name != first]
-    return menu(f"Pick the {'second' if first else 'first'} class", hint, options, picked)

@@ -84,7 +84,7 @@ def test_any_mix_of_steps_seeks_edits_and_undos_equals_a_fresh_replay(name, seed
     ]
     for turn in range(60):
         dice.choice(actions)()
-        player.end_gesture()
+        player.undos.gesture = ""
         if turn % 6 == 5:
             assert same(player.run.state, replayed(player.run))
             fresh = Run(

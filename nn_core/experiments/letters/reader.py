@@ -93,7 +93,7 @@ class Reader(Experiment[LettersSettings]):
         rows = self.watched
         return self.features(self.pixels[rows]), self.targets[self.alphabet.answers[rows]]
 
-    @property
+    @cached_property
     def lessons_vary(self) -> bool:
         return self.settings.training_noise > 0 or self.batch < len(self.pixels)
 

@@ -1,5 +1,6 @@
 """The commands that need Java: the window, `render` and `doctor`."""
 
+from contextlib import suppress
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -18,6 +19,7 @@ from nnsketch.files import kept
 from nnsketch.files.gif import write_gif
 from nnsketch.files.runs import save
 from nnsketch.files.writing import Writer, write
+from nnsketch.opening import open_run
 from nnsketch.player import Player
 from nnsketch.stage import java
 from nnsketch.stage.pictures import Camera
@@ -80,7 +82,8 @@ def reopen(arguments: list[str]) -> NoReturn:
     studio = _studio(start, options)
     for path in [] if names else latest:
         if str(path) != front[0]:
-            studio.attempt(lambda: studio.open_run(path) and None)  # noqa: B023
+            with suppress(InputError):  # one damaged file must not keep the others shut
+                open_run(studio, path)
     studio.switch(start.sketch.name)
     _open(studio, options, arguments)
 

@@ -103,19 +103,21 @@ def _draw_help(pen: Pen, box: Box, studio: Studio, controls: Controls) -> None:
     inside = _sheet(pen, Box.around(box.cx, box.cy, 860, 470), "Keys", "click one to press it")
     table, note = inside.cut_y(-44)
 
-    def press(key: str, x: float, y: float) -> None:
+    def press(key: str, shift: bool, x: float, y: float) -> None:
         studio.helping = key == "?"
-        controls.press(key)
+        controls.press(key, shift)
 
     rows = -(-len(KEYS) // 2)
     cells = [cell for column in table.grid(2, gap=20) for cell in column.grid(1, rows)]
     for row, cell in zip(KEYS, cells, strict=False):
         x = cell.x
-        for key in row.keys[: len(catalogue.names())]:
-            cap = Box(x, cell.cy - 12, max(26, pen.width(key_name(key)) + 14), 24)
+        caps = [(key, False) for key in row.keys[: len(catalogue.names())]]
+        for key, shift in caps + [(key, True) for key in row.keys if key in ("z", "e")]:
+            name = f"Shift {key_name(key)}" if shift else key_name(key)
+            cap = Box(x, cell.cy - 12, max(26, pen.width(name) + 14), 24)
             pen.rect(cap, theme.well, 5)
-            pen.text(key_name(key), cap.cx, cap.cy, align="centre")
-            pen.spot(cap, click=partial(press, key))
+            pen.text(name, cap.cx, cap.cy, align="centre")
+            pen.spot(cap, click=partial(press, key, shift))
             x = cap.right + 4
         pen.text(row.meaning, cell.x + 128, cell.cy, size=theme.body)
     pen.paragraph(
