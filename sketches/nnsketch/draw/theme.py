@@ -89,6 +89,7 @@ DARK = Theme(
     negative=0xFFFFA233,
     good=0xFF3CCB9B,
     bad=0xFFFF6B93,
+    more_classes=(0xFF2FBF94, 0xFFB794F4, 0xFFC9A35C, 0xFFF29AD6, 0xFF9AA5B8),
 )
 PROJECTOR = replace(
     LIGHT,

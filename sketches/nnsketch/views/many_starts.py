@@ -55,7 +55,7 @@ class ManyStarts(CrowdView):
         low, high = interval(solved, crowd.count)
         words = (
             f"{solved:,} of {crowd.count:,} starts are solved at step {crowd.step:,}: "
-            f"{percent(solved / crowd.count)} (95% interval {low:.0%} to {high:.0%})."
+            f"{percent(solved / crowd.count)} (95% interval {low:.1%} to {high:.1%})."
         )
         failures = Counter(cause for cause in self.survey.causes if _mood(cause) == "trouble")
         if restarts := sum(np.sum(stack.state.get("restarts", 0)) for stack in crowd.stacks):
@@ -65,7 +65,9 @@ class ManyStarts(CrowdView):
         if not self.finished():
             return Diagnosis("learning", f"{words} Click a map to open that run.")
         words += " Press K to pin this result, then change a constant."
-        return Diagnosis("solved" if solved == crowd.count else "trouble", words)
+        if solved == crowd.count:
+            return Diagnosis("solved", words)
+        return Diagnosis("trouble" if failures else "learning", words)
 
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(min(box.h - 24, box.w - 330))
