@@ -56,4 +56,4 @@ class Valley(View):
         g.circle(x, y, 22)
 
 
-SKETCH = Sketch("Rolling", Rolling, (Valley,), speed=1)
+SKETCH = Sketch("Rolling", Rolling, (Valley,), speed=0.25)

@@ -97,6 +97,19 @@ def test_a_paused_window_is_drawn_again_after_a_resize(window):
         wait_for(lambda: len(colours()) > 500, 10)
 
 
+def test_it_survives_a_storm_of_resizes(window):
+    dice = random.Random(0)
+    with window("--speed", "max") as shown:
+        shown.focus()
+        for _ in range(EVENTS):
+            size = dice.randint(600, 1400), dice.randint(400, 900)
+            shown.xdotool(
+                "windowsize", shown.id, *size, "sleep", 0.01, *["key", "f"] * (dice.random() < 0.1)
+            )
+        shown.close()
+        assert shown.finish() == (0, "")
+
+
 def test_a_french_keyboard(window):
     with window("--save", "run.json") as shown, shown.layout("fr"):
         shown.focus().keys("2", "n", "Return")

@@ -104,7 +104,12 @@ def open_window(
         def setup(self) -> None:
             system.setErr(errors)
             self.window_resizable(True)
-            self.frame = self.get_surface().get_native().getFrame()
+            surface = self.get_surface().get_native()
+            self.frame = surface.getFrame()
+            if sys.platform == "linux":
+                # Processing shows frames from two threads. X11's flipping buffers can vanish
+                # between them during a resize, which kills the sketch; a single buffer cannot.
+                JClass("java.awt.EventQueue").invokeAndWait(lambda: surface.createBufferStrategy(1))
             self.began = perf_counter()
 
         @guarded
@@ -236,4 +241,8 @@ def open_window(
         system.setErr(JClass("java.io.PrintStream")(JClass("java.io.ByteArrayOutputStream")()))
     window = Window()
     window.run_sketch(block=True)
-    leave(MachineError("The window could not open: `nnsketch doctor` says what is missing."))
+    leave(
+        MachineError(
+            "The window failed: `nnsketch doctor` may say why, and `nnsketch open` brings it back."
+        )
+    )
