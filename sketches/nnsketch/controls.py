@@ -43,9 +43,8 @@ def _open(studio: Studio, which: int, shift: bool) -> Any:
 
 
 def _jump(studio: Studio, which: int, shift: bool) -> None:
-    clock, goal = studio.player.clock, studio.player.goal
-    step = (clock.step if goal is None else goal) + (2 * which - 1) * max(1, clock.end // 20)
-    studio.player.seek(min(step, clock.end))
+    player, end = studio.player, studio.player.clock.end
+    player.seek(min(player.destination + (2 * which - 1) * max(1, end // 20), end))
 
 
 def _flip(name: str) -> Callable[[Studio, int, bool], None]:

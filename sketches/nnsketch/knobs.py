@@ -10,6 +10,10 @@ from nn_core.settings import Settings
 from nnsketch.draw.numbers import plain
 
 
+def choice_name(choice: Any) -> str:
+    return ("no", "yes")[choice] if type(choice) is bool else str(choice)
+
+
 class Knob:
     """A constant with a few named values. The other kinds build on it."""
 
@@ -25,7 +29,7 @@ class Knob:
 
     @property
     def text(self) -> str:
-        return ("no", "yes")[self.value] if type(self.value) is bool else str(self.value)
+        return choice_name(self.value)
 
     @property
     def fraction(self) -> float | None:

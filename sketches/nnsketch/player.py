@@ -100,8 +100,13 @@ class Player:
         self.goal, self.phase, self.paused = max(0, step), 0.0, True
         self._wake()
 
+    @property
+    def destination(self) -> int:
+        """The step that a seek is heading for, or else the current one."""
+        return self.clock.step if self.goal is None else self.goal
+
     def step_by(self, steps: int) -> None:
-        self.seek((self.clock.step if self.goal is None else self.goal) + steps)
+        self.seek(self.destination + steps)
 
     def tick(self, deadline: float) -> bool:
         """One frame's training. True if the picture may have changed."""

@@ -11,7 +11,7 @@ from nnsketch import catalogue
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.draw.theme import THEMES
 from nnsketch.errands import Errands
-from nnsketch.knobs import Knob, knobs
+from nnsketch.knobs import Knob, choice_name, knobs
 from nnsketch.opening import use_data
 from nnsketch.player import Player
 
@@ -121,10 +121,7 @@ class Studio:
         hint = f"{knob.meaning} It is {knob.text} now."
         if not knob.choices:
             return Dialog(knob.label, hint, lambda text: self.set(knob, knob.typed(text)))
-        names = [
-            ("no", "yes")[choice] if type(choice) is bool else choice for choice in knob.choices
-        ]
-        options = [Option(name, name) for name in names]
+        options = [Option(name, name) for name in map(choice_name, knob.choices)]
         if knob.about.choices:  # free text, so what is typed comes first
             return Dialog(
                 knob.label, hint, lambda text: self.set(knob, text),

@@ -126,7 +126,7 @@ def _draw_timeline(pen: Pen, box: Box, player: Player) -> None:
     clock, theme = player.clock, pen.theme
     end = max(clock.end, 1)
     edits = player.run.edits if clock is player.run else ()
-    here = min(1, (clock.step if player.goal is None else player.goal) / end) * box.w
+    here = min(1, player.destination / end) * box.w
     pen.rect(Box(box.x, box.cy - 2, box.w, 5), theme.faint)
     pen.rect(Box(box.x, box.cy - 2, here, 5), theme.positive)
     for x in sorted({round(box.x + edit.step / end * box.w) for edit in edits})[-40:]:
