@@ -6,19 +6,29 @@ each net of a stack gets, bit for bit, the numbers that it would get alone.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy import add, multiply
 
 from nn_core.data import Array
 
 WIDEST_NARROW = 4  # neurons in a layer
 SHORT_SUM = 7  # NumPy adds up to this many numbers in order, however they lie in memory
+MOST_KEPT = 25_000  # numbers in the working array of one product
+
+Product = Callable[[], object]
 
 
 class Layout(NamedTuple):
+    """`product(left, right, out)` returns a function that does `out[...] = left @ right`.
+
+    Slicing tiny arrays takes longer than multiplying them, so it is done once, beforehand.
+    """
+
     arrange: Callable[[Array], Array]  # the same numbers, laid out this way
-    product: Callable[..., Array]  # like np.matmul(left, right, out=None)
+    product: Callable[[Array, Array, Array], Product]
 
 
 def _stack_last(array: Array) -> Array:
@@ -29,19 +39,53 @@ def _stack_last(array: Array) -> Array:
     return np.ascontiguousarray(array.transpose(*others, 0)).transpose(-1, *range(len(others)))
 
 
-def _narrow_product(left: Array, right: Array, out: Array | None = None) -> Array:
+def _narrow_product(left: Array, right: Array, out: Array) -> Product:
+    """Multiply every pair of numbers in one sweep, then add up the terms in order."""
     terms = left.shape[2]
-    if terms == 1:
-        return np.multiply(left, right, out)
-    if terms > SHORT_SUM:
-        return np.positive(np.ascontiguousarray(left) @ np.ascontiguousarray(right), out)
-    # (stack, columns, rows, terms), swept along the stack or, for one net, along the columns.
-    products = np.multiply(left[:, None], right.mT[:, :, None], order="F")
-    return np.add.reduce(products.swapaxes(1, 2), axis=3, out=out)
+    if not 0 < terms <= SHORT_SUM:
+        return lambda: np.copyto(out, np.ascontiguousarray(left) @ np.ascontiguousarray(right))
+    factors = [left.T[:, :, None], right.transpose(1, 2, 0)[:, None]]
+    total = out.transpose(1, 2, 0)
+    shape = (terms, *total.shape)  # (terms, rows, columns, stack): both factors spread to this
+    if terms * total.size > MOST_KEPT:
+        return lambda: add.reduce(multiply(*factors, order="C"), out=total)
+    products = np.empty(shape, out.dtype) if terms > 1 else total[None]
+    first, *others = products
+    # NumPy multiplies fastest when shapes match, so smaller factors are first copied out in full.
+    copies: list[tuple[Array, Array]] = []
+    for side, factor in enumerate(factors):
+        if factor.shape != shape:
+            factors[side] = np.empty_like(products) if copies else products
+            copies.append((factors[side], factor))
+    one, other = factors
+
+    def work() -> None:
+        for full, factor in copies:
+            full[...] = factor
+        multiply(one, other, products)
+        so_far = first
+        for term in others:
+            so_far = add(so_far, term, total)
+
+    return work
+
+
+def _wide_product(left: Array, right: Array, out: Array) -> Product:
+    if len(out) == 1:  # the same BLAS routine, reached in a third of the time
+        return partial(left[0].dot, right[0], out[0])
+    return partial(np.matmul, left, right, out)
+
+
+def sum_of_squares(rows: Array) -> Array:
+    """One number for each row, rounded alike however many rows there are."""
+    if rows.shape[1] <= SHORT_SUM:
+        return add.reduce(rows * rows, 1)
+    rows = np.ascontiguousarray(rows)
+    return np.vecdot(rows, rows)
 
 
 NARROW = Layout(_stack_last, _narrow_product)
-WIDE = Layout(np.ascontiguousarray, np.matmul)
+WIDE = Layout(np.ascontiguousarray, _wide_product)
 
 
 def layout_for(sizes: Sequence[int]) -> Layout:

@@ -17,7 +17,6 @@ array([[[0.77]]])
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,34 +33,52 @@ class Network:
     """Nets of one shape, with room to work on a number of examples at once."""
 
     def __init__(
-        self, weights: Array, sizes: Sequence[int], activations: Sequence[str], examples: int
+        self,
+        weights: Array,
+        sizes: Sequence[int],
+        activations: Sequence[str],
+        examples: int,
+        inputs: Array | None = None,  # an array to use in place, to save copying it
     ) -> None:
         self.arrange, self.product = layout_for(sizes)
         self.weights, self.gradient = weights, np.empty_like(weights)  # (stack, weights)
         self.examples = examples
         self.share = np.array(1 / max(1, examples), weights.dtype)  # of one example, in a mean
         self.is_weight = np.ones(weights.shape[1], bool)  # False for a bias
+        self.inputs = self.new_signal(sizes[0]) if inputs is None else inputs
         self.layers: list[Layer] = []
-        for (inputs, neurons), activation in zip(pairwise(sizes), activations, strict=True):
-            self.layers.append(Layer(self, inputs, neurons, activation))
+        for neurons, activation in zip(sizes[1:], activations, strict=True):
+            self.layers.append(Layer(self, neurons, activation))
+
+    def new_signal(self, neurons: int) -> Array:
+        """(stack, neurons + 1, examples). The last row stays 1, to feed the next layer's biases."""
+        shape = len(self.weights), neurons + 1, self.examples
+        return self.arrange(np.ones(shape, self.weights.dtype))
 
 
 class Layer:
     """One layer's share of a net's arrays. They are views: changing one changes the net."""
 
-    inputs: Array  # (stack, inputs + 1, examples), noted by `forward`
-    deltas: Array  # (stack, neurons, examples), noted by `gradients`
-
-    def __init__(self, net: Network, inputs: int, neurons: int, activation: str) -> None:
-        stack, first = len(net.weights), net.layers[-1].part.stop if net.layers else 0
-        self.part: slice = slice(first, first + (inputs + 1) * neurons)
-        self.weights = net.weights[:, self.part].reshape(stack, inputs + 1, neurons)
-        self.gradient = net.gradient[:, self.part].reshape(stack, inputs + 1, neurons)
-        self.transposed, self.without_biases = self.weights.mT, self.weights[:, :-1]
-        net.is_weight[self.part][-neurons:] = False
+    def __init__(self, net: Network, neurons: int, activation: str) -> None:
+        before = net.layers[-1] if net.layers else None
+        self.inputs: Array = before.signal if before else net.inputs
+        self.signal: Array = net.new_signal(neurons)
+        self.outputs = self.signal[:, :-1]
+        self.deltas, self.spare = np.empty_like(self.outputs), np.empty_like(self.outputs)
         self.activate, self.slope = ACTIVATIONS[activation]
-        self.signal = net.arrange(np.ones((stack, neurons + 1, net.examples), net.weights.dtype))
-        self.outputs = self.signal[:, :-1]  # the row of ones feeds the next layer's biases
+
+        stack, rows = len(net.weights), self.inputs.shape[1]
+        first = before.part.stop if before else 0
+        self.part: slice = slice(first, first + rows * neurons)
+        self.weights = net.weights[:, self.part].reshape(stack, rows, neurons)
+        self.gradient = net.gradient[:, self.part].reshape(stack, rows, neurons)
+        net.is_weight[self.part][-neurons:] = False
+
+        # The three matrix products of learning. Each, when called, does out = left @ right.
+        self.weigh_inputs = net.product(self.weights.mT, self.inputs, self.outputs)
+        self.find_gradient = net.product(self.inputs, self.deltas.mT, self.gradient)
+        if before:
+            self.pass_back = net.product(self.weights[:, :-1], self.deltas, before.deltas)
 
 
 class Rule(NamedTuple):
@@ -76,11 +93,11 @@ class Rule(NamedTuple):
 
 def forward(net: Network, inputs: Array) -> Array:
     """inputs (stack, inputs + 1, examples) give the last layer's (stack, neurons, examples)."""
+    if inputs is not net.inputs:
+        net.inputs[...] = inputs
     for layer in net.layers:
-        layer.inputs = inputs
-        sums = net.product(layer.transposed, inputs, layer.outputs)
-        layer.activate(sums)
-        inputs = layer.signal
+        layer.weigh_inputs()
+        layer.activate(layer.outputs)
     return layer.outputs
 
 
@@ -93,13 +110,13 @@ def gradients(net: Network, targets: Array, cross_entropy: bool) -> Iterator[Lay
     after = None
     for layer in reversed(net.layers):
         if after:  # the chain rule: a neuron shares the blame of those it feeds, by weight
-            deltas = net.product(after.without_biases, after.deltas)
+            after.pass_back()
         else:
-            deltas = layer.outputs - targets
+            np.subtract(layer.outputs, targets, layer.deltas)
         if after or not cross_entropy:  # whose own derivative cancels the output's slope
-            deltas *= layer.slope(layer.outputs)
-        net.product(layer.inputs, deltas.mT, layer.gradient)
-        layer.deltas, after = deltas, layer
+            layer.deltas *= layer.slope(layer.outputs, layer.spare)
+        layer.find_gradient()
+        after = layer
         yield layer
 
 

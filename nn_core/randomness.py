@@ -10,7 +10,7 @@ True
 
 import zlib
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import numpy as np
 
@@ -30,11 +30,16 @@ def _scramble(words: Array) -> Array:
     return words
 
 
-def bits(seeds: Array, purpose: str, first: int, count: int) -> Array:
-    """Words `first` to `first + count` of each seed's stream: (seeds, count) uint64."""
+def bits(
+    seeds: Array, purpose: str, first: int, count: int, order: Literal["C", "F"] = "C"
+) -> Array:
+    """Words `first` to `first + count` of each seed's stream: (seeds, count) uint64.
+
+    With `order` "F", the seeds lie side by side in memory.
+    """
     keys = _scramble(seeds.astype(np.uint64) + np.uint64(zlib.crc32(purpose.encode()) << 32))
     positions = np.arange(first + 1, first + count + 1, dtype=np.uint64)
-    return _scramble(keys[:, None] + positions * GOLDEN_RATIO)
+    return _scramble(np.add(keys[:, None], positions * GOLDEN_RATIO, order=order))
 
 
 def uniform(seeds: Array, purpose: str, first: int, count: int) -> Array:

@@ -13,6 +13,7 @@ from nn_core.errors import require_memory
 from nn_core.experiment import Diagnosis, Earlier, Experiment, Measures, State
 from nn_core.experiments.points import make_points, source
 from nn_core.experiments.xor import scoring
+from nn_core.experiments.xor.batches import BLOCK_NUMBERS, Batches
 from nn_core.experiments.xor.diagnosis import describe
 from nn_core.experiments.xor.examples import Extras, make_examples
 from nn_core.experiments.xor.script import write_script
@@ -22,7 +23,6 @@ from nn_core.layout import layout_for
 from nn_core.network import Network
 
 WORKING_NUMBERS = 500_000  # in the arrays of one pass: few enough to stay in the cache
-BLOCK_NUMBERS = 250_000
 MOST_WORK = 40_000_000_000  # weights x examples, before training gives up: a few seconds
 UNCHECKED = 1e30  # an error that any net improves on
 
@@ -81,13 +81,13 @@ class Xor(Experiment[XorSettings]):
             "was_solved": np.zeros(stack, bool),
         }
         self.net = self._network(state["weights"], self.batch_size)
+        self._inputs = self.net.inputs[:, :-1]
         self.layers = [layer.weights for layer in self.net.layers]
         output_first = settings.update_order == "output-first"
         self._rule = network.Rule(
             self._optimiser(state), cross_entropy, settings.l1, settings.l2, output_first
         )
-        numbers = stack * self.batch_size * (self.sizes[0] + 1 + self.sizes[-1])
-        self._batches = randomness.Blocks(self._gather, min(256, BLOCK_NUMBERS // numbers))
+        self._batches = Batches(self.task, self.seeds, self.batch_size)
         return state
 
     def step(self) -> None:
@@ -96,13 +96,13 @@ class Xor(Experiment[XorSettings]):
             self._restart_stalled()
         if settings.optimiser == "adam":
             self.state["adam_steps"] += 1
-        inputs, targets = self._batches[self.steps]
-        network.learn(self.net, inputs, targets, self._rule)
+        self._inputs[...], targets = self._batches[self.steps]
+        network.learn(self.net, self.net.inputs, targets, self._rule)
 
     @np.errstate(all="ignore")  # a saturated sigmoid overflows on its way to exactly 0
     def measure(self) -> Measures:
-        inputs, targets = self.task.measured
-        outputs, trained = network.forward(self.judge, inputs[None]), self.task.sample_trained
+        targets, trained = self.task.measured[1], self.task.sample_trained
+        outputs = network.forward(self.judge, self.judge.inputs)
         parts = [slice(trained), slice(trained, None)][: 1 + (trained < targets.shape[1])]
         tallies = [scoring.tally(self.task, outputs[..., at], targets[:, at]) for at in parts]
         return scoring.measures(self.task, *tallies)
@@ -129,7 +129,7 @@ class Xor(Experiment[XorSettings]):
     @cached_property
     def judge(self) -> Network:
         """The same weights, with the signals of the measured rows as `measure` left them."""
-        return self._network(self.state["weights"], len(self.task.sample))
+        return self._shown(self.task.measured[0], slice(None))
 
     @property
     def restart_count(self) -> int:
@@ -185,7 +185,7 @@ class Xor(Experiment[XorSettings]):
         """What the next step will do to the first start, found by taking it on a copy."""
         twin = Xor(self.settings, self.data, self.seeds[:1], self.touches)
         twin.restore(self.steps, {name: array[:1] for name, array in self.state.items()})
-        twin._batches.size = 1
+        twin._batches = Batches(self.task, twin.seeds, self.batch_size, most_steps=1)
         twin.step()
         restarted = twin.restart_count > self.restart_count
         weights = self._fresh_weights(twin.seeds) if restarted else self.state["weights"][:1]
@@ -193,8 +193,8 @@ class Xor(Experiment[XorSettings]):
         inputs, targets = twin._batches[self.steps]
         pairs = list(zip(twin.net.layers, before, strict=True))
         return Update(
-            rows=twin._rows(self.steps, 1)[0, :, 0],
-            inputs=inputs[0, :-1, 0],
+            rows=twin._batches.rows(self.steps, 1)[0, :, 0],
+            inputs=inputs[0, :, 0],
             target=targets[0, :, 0],
             sums=[layer.inputs[0, :, 0] @ old for layer, old in pairs],
             outputs=[layer.outputs[0, :, 0] for layer, _ in pairs],
@@ -218,6 +218,11 @@ class Xor(Experiment[XorSettings]):
 
     def _network(self, weights: Array, examples: int) -> Network:
         return Network(weights, self.sizes, self.activations, examples)
+
+    def _shown(self, inputs: Array, starts: slice) -> Network:
+        """Some starts' nets, all reading one array of inputs: (inputs + 1, rows)."""
+        weights = self.state["weights"][starts]
+        return Network(weights, self.sizes, self.activations, inputs.shape[1], inputs[None])
 
     def _optimiser(self, state: State) -> optimisers.Optimiser:
         rate, kept = self.settings.learning_constant, self.settings.momentum
@@ -244,28 +249,6 @@ class Xor(Experiment[XorSettings]):
             measures = self.measure()
         state["checked_error"][:] = measures["error"]
 
-    def _rows(self, first: int, steps: int) -> Array:
-        """(steps, batch, starts): the training rows that each update learns from."""
-        rows, shape = self.points.trained, (steps, self.batch_size, len(self.seeds))
-        if self.batch_size == rows:
-            return np.broadcast_to(np.arange(rows)[:, None], shape)
-        # Each random word is cut into picks: four short ones, if there are few rows to pick from.
-        width = 16 if rows <= 256 else 32
-        word, skipped = divmod(first * self.batch_size, 64 // width)
-        count = steps * self.batch_size
-        words = randomness.bits(self.seeds, "examples", word, (skipped + count) * width // 64 + 1)
-        picks = words.view(f"<u{width // 8}")[:, skipped : skipped + count]
-        return (picks.T.astype(np.int64, order="C") * rows >> width).reshape(shape)
-
-    def _gather(self, first: int, steps: int) -> list[tuple[Array, Array]]:
-        """Each step's inputs and targets, as (starts, neurons, batch)."""
-        rows = self._rows(first, steps)
-        inputs, targets = (
-            self.net.arrange(part.take(rows, 1, mode="wrap").transpose(3, 1, 0, 2)).swapaxes(0, 1)
-            for part in self.task.training
-        )
-        return list(zip(inputs, targets, strict=True))
-
     def _pieces(self, rows: Array, starts: int) -> Iterator[Array]:
         """Rows a few at a time, so that any number of them can pass through in little memory."""
         size = max(64, WORKING_NUMBERS // (max(1, starts) * sum(self.sizes)))
@@ -274,6 +257,6 @@ class Xor(Experiment[XorSettings]):
     @np.errstate(all="ignore")
     def _passed(self, inputs: Array, starts: slice) -> list[Array]:
         """Each layer's (starts, neurons, rows) outputs, for inputs (inputs + 1, rows)."""
-        net = self._network(self.state["weights"][starts], inputs.shape[1])
-        network.forward(net, inputs[None])
+        net = self._shown(inputs, starts)
+        network.forward(net, net.inputs)
         return [layer.outputs for layer in net.layers]

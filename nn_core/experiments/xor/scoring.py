@@ -7,7 +7,7 @@ import numpy as np
 from nn_core.data import Array
 from nn_core.experiment import Measures
 from nn_core.experiments.xor.examples import Examples
-from nn_core.layout import NARROW
+from nn_core.layout import sum_of_squares
 
 CLOSE = 0.1  # of the gap between two classes, or of a quantity's standard deviation
 WRONG = 0.01  # the share of training points that a solved net may still misclassify
@@ -33,14 +33,13 @@ def rule(task: Examples) -> str:
 
 def tally(task: Examples, outputs: Array, targets: Array) -> Tally:
     """outputs (starts, outputs, rows) against targets (outputs, rows). NaN is never right."""
-    misses = np.abs(outputs - targets).reshape(len(outputs), 1, -1)
-    squares = NARROW.product(misses, misses.mT)[:, 0, 0]  # rounds alike in a stack of any size
+    misses = np.abs(outputs - targets).reshape(len(outputs), -1)
     if task.outputs > 1:
         right = (outputs.argmax(axis=1) == targets.argmax(axis=0)) & np.isfinite(outputs[:, 0])
     else:
-        right = misses[:, 0] < (0.5 if task.classes else NEAR * task.spread / task.scale)
-    worst = np.maximum.reduce(misses[:, 0], 1) if task.is_gate else 0.0
-    return Tally(targets.shape[1], squares, np.add.reduce(right, 1, np.int32), worst)
+        right = misses < (0.5 if task.classes else NEAR * task.spread / task.scale)
+    worst = np.maximum.reduce(misses, 1) if task.is_gate else 0.0
+    return Tally(targets.shape[1], sum_of_squares(misses), np.add.reduce(right, 1, np.int32), worst)
 
 
 def measures(task: Examples, training: Tally, test: Tally | None = None) -> Measures:

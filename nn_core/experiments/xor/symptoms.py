@@ -116,7 +116,8 @@ class Symptoms:
                 flat.append((outputs @ blame)[..., 0] <= FLAT * outputs.max(axis=2))
             else:
                 steepest = 0.25 if name == "sigmoid" else 1
-                flat.append((ACTIVATIONS[name].slope(outputs) @ blame)[..., 0] < FLAT * steepest)
+                slopes = ACTIVATIONS[name].slope(outputs, np.empty_like(outputs))
+                flat.append((slopes @ blame)[..., 0] < FLAT * steepest)
         if self.settings.loss == "cross-entropy":  # the output's slope plays no part
             flat[-1][:] = False
         return flat
