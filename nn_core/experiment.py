@@ -86,6 +86,10 @@ class Experiment(Generic[Constants]):
         """`error`, `accuracy`, `solved` and whatever else is worth charting, one a start."""
         raise NotImplementedError
 
+    def are_solved(self) -> Any:
+        """`solved` alone, for experiments that can tell it faster than they can `measure`."""
+        return self.measure()["solved"]
+
     def report(self) -> Measures:
         """`measure` on every example, for experiments that chart a sample of large data."""
         return self.measure()

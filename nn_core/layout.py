@@ -7,6 +7,7 @@ each net of a stack gets, bit for bit, the numbers that it would get alone.
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from nn_core.data import Array
 
 WIDEST_NARROW = 4  # neurons in a layer
 SHORT_SUM = 7  # NumPy adds up to this many numbers in order, however they lie in memory
+CACHE_LINE = 64  # bytes
 MOST_KEPT = 25_000  # numbers in the working array of one product
 
 Product = Callable[[], object]
@@ -31,12 +33,17 @@ class Layout(NamedTuple):
     product: Callable[[Array, Array, Array], Product]
 
 
+def _aligned(shape: tuple[int, ...], like: Array) -> Array:
+    """An empty array that begins on a cache line, where the processor sweeps it fastest."""
+    room = np.empty(prod(shape) * like.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, like.dtype, room, -room.ctypes.data % CACHE_LINE)
+
+
 def _stack_last(array: Array) -> Array:
     """Keep each number beside its twins in the other nets: one sweep then serves them all."""
-    if array.strides[0] == array.itemsize:
-        return array
-    others = range(1, array.ndim)
-    return np.ascontiguousarray(array.transpose(*others, 0)).transpose(-1, *range(len(others)))
+    arranged = _aligned((*array.shape[1:], len(array)), array).transpose(-1, *range(array.ndim - 1))
+    arranged[...] = array
+    return arranged
 
 
 def _narrow_product(left: Array, right: Array, out: Array) -> Product:
@@ -49,13 +56,13 @@ def _narrow_product(left: Array, right: Array, out: Array) -> Product:
     shape = (terms, *total.shape)  # (terms, rows, columns, stack): both factors spread to this
     if terms * total.size > MOST_KEPT:
         return lambda: add.reduce(multiply(*factors, order="C"), out=total)
-    products = np.empty(shape, out.dtype) if terms > 1 else total[None]
+    products = _aligned(shape, out) if terms > 1 else total[None]
     first, *others = products
     # NumPy multiplies fastest when shapes match, so smaller factors are first copied out in full.
     copies: list[tuple[Array, Array]] = []
     for side, factor in enumerate(factors):
         if factor.shape != shape:
-            factors[side] = np.empty_like(products) if copies else products
+            factors[side] = _aligned(shape, out) if copies else products
             copies.append((factors[side], factor))
     one, other = factors
 

@@ -39,10 +39,14 @@ class Network:
         activations: Sequence[str],
         examples: int,
         inputs: Array | None = None,  # an array to use in place, to save copying it
+        learns: bool = True,  # a net that only answers is quicker to make
     ) -> None:
         self.arrange, self.product = layout_for(sizes)
-        self.weights, self.gradient = weights, np.empty_like(weights)  # (stack, weights)
-        self.examples = examples
+        self.weights, self.gradient = (
+            weights,
+            self.arrange(np.empty_like(weights)),
+        )  # (stack, weights)
+        self.examples, self.learns = examples, learns
         self.share = np.array(1 / max(1, examples), weights.dtype)  # of one example, in a mean
         self.is_weight = np.ones(weights.shape[1], bool)  # False for a bias
         self.inputs = self.new_signal(sizes[0]) if inputs is None else inputs
@@ -64,21 +68,23 @@ class Layer:
         self.inputs: Array = before.signal if before else net.inputs
         self.signal: Array = net.new_signal(neurons)
         self.outputs = self.signal[:, :-1]
-        self.deltas, self.spare = np.empty_like(self.outputs), np.empty_like(self.outputs)
         self.activate, self.slope = ACTIVATIONS[activation]
 
         stack, rows = len(net.weights), self.inputs.shape[1]
         first = before.part.stop if before else 0
         self.part: slice = slice(first, first + rows * neurons)
         self.weights = net.weights[:, self.part].reshape(stack, rows, neurons)
-        self.gradient = net.gradient[:, self.part].reshape(stack, rows, neurons)
         net.is_weight[self.part][-neurons:] = False
 
-        # The three matrix products of learning. Each, when called, does out = left @ right.
+        # Learning takes three matrix products. Each, when called, does out = left @ right.
         self.weigh_inputs = net.product(self.weights.mT, self.inputs, self.outputs)
-        self.find_gradient = net.product(self.inputs, self.deltas.mT, self.gradient)
-        if before:
-            self.pass_back = net.product(self.weights[:, :-1], self.deltas, before.deltas)
+        if net.learns:
+            self.gradient = net.gradient[:, self.part].reshape(stack, rows, neurons)
+            self.deltas: Array = net.arrange(np.empty_like(self.outputs))
+            self.spare = net.arrange(np.empty_like(self.outputs))
+            self.find_gradient = net.product(self.inputs, self.deltas.mT, self.gradient)
+            if before:
+                self.pass_back = net.product(self.weights[:, :-1], self.deltas, before.deltas)
 
 
 class Rule(NamedTuple):

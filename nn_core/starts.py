@@ -50,6 +50,15 @@ class Starts(Generic[Kind]):
         """Every start has been solved at some step."""
         return bool(self.solved_at.min() >= 0)
 
+    @property
+    def error(self) -> Array:
+        """Each start's error now."""
+        return np.hstack([self.error_in(index) for index in range(len(self.stacks))])
+
+    def error_in(self, index: int) -> Array:
+        with np.errstate(all="ignore"):
+            return np.array(self.stacks[index].measure()["error"], float, ndmin=1)
+
     def seek(self, goal: int, deadline: float = inf, until_solved: bool = False) -> None:
         """Train to step `goal`, or until `time.perf_counter` passes `deadline`."""
         if goal < self.step:
@@ -110,19 +119,19 @@ class Starts(Generic[Kind]):
         first = self._stack(parts[0])
         require_memory(first.footprint * len(parts), "ask for fewer starts")
         self.stacks = [first, *map(self._stack, parts[1:])]
-        self.solved, self.error = np.zeros(self.count, bool), np.zeros(self.count)
+        self.solved = np.zeros(self.count, bool)
         self.solved_at = np.full(self.count, -1)  # -1 until a start is first solved
         self.history = History()  # of the share that is "solved"
         self._errors: dict[int, Array] = {}
         self._measured = [0] * len(parts)
-        for index in range(len(parts)):
-            self._measure(index)
+        with np.errstate(all="ignore"):
+            for index in range(len(parts)):
+                self._measure(index)
         self._record(0)
 
     def _measure(self, index: int) -> None:
         stack, part = self.stacks[index], self._part(index)
-        measures = stack.measure()
-        self.solved[part], self.error[part] = measures["solved"], measures["error"]
+        self.solved[part] = stack.are_solved()
         self._measured[index] = stack.steps
         if is_test(stack.steps):
             self.solved_at[part][self.solved[part] & (self.solved_at[part] < 0)] = stack.steps
@@ -130,6 +139,6 @@ class Starts(Generic[Kind]):
     def _record(self, step: int) -> None:
         self.step, self.end = step, max(step, self.end)
         if step == 0 or step in RUNGS:
-            self._errors[step] = self.error.copy()
+            self._errors[step] = self.error
         if is_test(step) and self.history.wants(step):
             self.history.add(step, {"solved": np.count_nonzero(self.solved) / self.count})

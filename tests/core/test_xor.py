@@ -98,6 +98,15 @@ def test_each_start_of_a_stack_equals_its_solo_run(hidden, batch_size, values):
             np.testing.assert_array_equal(array, measures[name][part], name)
 
 
+def test_many_starts_are_solved_at_the_steps_of_their_solo_runs():
+    settings = XorSettings(hidden=(3,), learning_constant=5)
+    starts = Starts(Xor, 12, settings).train(900)
+    runs = [Run(Xor, settings.changed(seed=seed)).train(900) for seed in starts.seeds.tolist()]
+    assert 0 < starts.solved.sum() < 12
+    assert starts.solved_at.tolist() == [run.solved_at or -1 for run in runs]
+    assert starts.error.tolist() == [run.measures["error"] for run in runs]
+
+
 @pytest.mark.parametrize("data", ["xor", "three-class", "hills"])
 def test_a_start_that_is_not_a_number_is_unsolved_and_harms_no_other(data):
     clean, spoilt = (trained(suited(data=data), [1, 2, 3], 0) for _ in range(2))

@@ -31,17 +31,17 @@ class Backpropagation(Reader):
 
     def step(self) -> None:
         shown, targets = self.lesson(self.steps + 1)
-        net = self._wire(shown)
+        net = self._wire(shown, learns=True)
         network.learn(net, net.inputs, targets.T[None], self.descent)
 
     def sums(self, shown: Array) -> Array:
-        net = self._wire(shown)
+        net = self._wire(shown, learns=False)
         network.forward(net, net.inputs)
         return (net.layers[-1].weights.mT @ net.layers[-1].inputs).mT
 
-    def _wire(self, shown: Array) -> network.Network:
+    def _wire(self, shown: Array, learns: bool) -> network.Network:
         """The net, with its inputs. The bias input stays 0, as the evolved nets have none."""
         inputs = np.zeros((len(shown), self.feature_count + 1, shown.shape[1]), np.float32)
         inputs[:, :-1] = shown.mT
         weights, activations = self.state["weights"], ["tanh"] * (len(self.sizes) - 1)
-        return network.Network(weights, self.sizes, activations, shown.shape[1], inputs)
+        return network.Network(weights, self.sizes, activations, shown.shape[1], inputs, learns)

@@ -60,9 +60,8 @@ class Letters(Reader):
             lambda first, count: self._draw(self._pieces[0], first, count),
             BLOCK_WEIGHTS // prod(self.shape),
         )
-        self._first_rows = np.arange(0, prod(self.shape[:3]), settings.population).reshape(
-            -1, populations, 1
-        )
+        rows = np.arange(prod(self.shape[:3])).reshape(self.shape[:3])
+        self._first_rows = rows - rows % settings.population  # of each net's population
 
         self.state = {
             "weights": np.empty(self.shape, np.float32),

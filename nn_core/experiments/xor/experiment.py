@@ -80,7 +80,7 @@ class Xor(Experiment[XorSettings]):
             "checked_error": np.full(stack, UNCHECKED),  # at the last check for a stall
             "was_solved": np.zeros(stack, bool),
         }
-        self.net = self._network(state["weights"], self.batch_size)
+        self.net = Network(state["weights"], self.sizes, self.activations, self.batch_size)
         self._inputs = self.net.inputs[:, :-1]
         self.layers = [layer.weights for layer in self.net.layers]
         output_first = settings.update_order == "output-first"
@@ -107,6 +107,12 @@ class Xor(Experiment[XorSettings]):
         tallies = [scoring.tally(self.task, outputs[..., at], targets[:, at]) for at in parts]
         return scoring.measures(self.task, *tallies)
 
+    def are_solved(self) -> Any:
+        if self.sampled or not self.task.is_gate:
+            return super().are_solved()
+        outputs = network.forward(self.judge, self.judge.inputs)
+        return scoring.find_misses(outputs, self.task.measured[1]).max(axis=1) < scoring.CLOSE
+
     def report(self) -> Measures:
         if not self.sampled:
             return self.measure()
@@ -129,7 +135,7 @@ class Xor(Experiment[XorSettings]):
     @cached_property
     def judge(self) -> Network:
         """The same weights, with the signals of the measured rows as `measure` left them."""
-        return self._shown(self.task.measured[0], slice(None))
+        return self._reading(self.task.measured[0], self.state["weights"])
 
     @property
     def restart_count(self) -> int:
@@ -189,7 +195,10 @@ class Xor(Experiment[XorSettings]):
         twin.step()
         restarted = twin.restart_count > self.restart_count
         weights = self._fresh_weights(twin.seeds) if restarted else self.state["weights"][:1]
-        before = [layer.weights[0].copy() for layer in self._network(weights, 0).layers]
+        before = [
+            weights[0, layer.part].reshape(layer.weights.shape[1:]).copy()
+            for layer in self.net.layers
+        ]
         inputs, targets = twin._batches[self.steps]
         pairs = list(zip(twin.net.layers, before, strict=True))
         return Update(
@@ -216,13 +225,10 @@ class Xor(Experiment[XorSettings]):
         affordable = MOST_WORK // (weights * (self.batch_size + 100)) // 100 * 100
         self.limit = min(50_000 if self.task.is_gate else 20_000, max(100, affordable))
 
-    def _network(self, weights: Array, examples: int) -> Network:
-        return Network(weights, self.sizes, self.activations, examples)
-
-    def _shown(self, inputs: Array, starts: slice) -> Network:
-        """Some starts' nets, all reading one array of inputs: (inputs + 1, rows)."""
-        weights = self.state["weights"][starts]
-        return Network(weights, self.sizes, self.activations, inputs.shape[1], inputs[None])
+    def _reading(self, inputs: Array, weights: Array) -> Network:
+        """Nets that all answer one array of inputs: (inputs + 1, rows)."""
+        rows = inputs.shape[1]
+        return Network(weights, self.sizes, self.activations, rows, inputs[None], learns=False)
 
     def _optimiser(self, state: State) -> optimisers.Optimiser:
         rate, kept = self.settings.learning_constant, self.settings.momentum
@@ -257,6 +263,6 @@ class Xor(Experiment[XorSettings]):
     @np.errstate(all="ignore")
     def _passed(self, inputs: Array, starts: slice) -> list[Array]:
         """Each layer's (starts, neurons, rows) outputs, for inputs (inputs + 1, rows)."""
-        net = self._shown(inputs, starts)
+        net = self._reading(inputs, self.state["weights"][starts])
         network.forward(net, net.inputs)
         return [layer.outputs for layer in net.layers]

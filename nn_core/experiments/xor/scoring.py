@@ -31,14 +31,19 @@ def rule(task: Examples) -> str:
     return f"the training error is under {CLOSE:.0%} of the target's standard deviation"
 
 
+def find_misses(outputs: Array, targets: Array) -> Array:
+    """How far off each answer is: (starts, outputs x rows)."""
+    return np.abs(outputs - targets).reshape(len(outputs), -1)
+
+
 def tally(task: Examples, outputs: Array, targets: Array) -> Tally:
     """outputs (starts, outputs, rows) against targets (outputs, rows). NaN is never right."""
-    misses = np.abs(outputs - targets).reshape(len(outputs), -1)
+    misses = find_misses(outputs, targets)
     if task.outputs > 1:
         right = (outputs.argmax(axis=1) == targets.argmax(axis=0)) & np.isfinite(outputs[:, 0])
     else:
         right = misses < (0.5 if task.classes else NEAR * task.spread / task.scale)
-    worst = np.maximum.reduce(misses, 1) if task.is_gate else 0.0
+    worst = misses.max(axis=1) if task.is_gate else 0.0
     return Tally(targets.shape[1], sum_of_squares(misses), np.add.reduce(right, 1, np.int32), worst)
 
 

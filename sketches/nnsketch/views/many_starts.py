@@ -119,7 +119,8 @@ class ManyStarts(CrowdView):
     def describe(self, start: int | None) -> str:
         if start is None:
             return ""
-        error = f"{self.run.experiment.error_name} {plain(self.crowd.error[start])}"
+        stack, place = divmod(start, len(self.crowd.stacks[0].seeds))
+        error = f"{self.run.experiment.error_name} {plain(self.crowd.error_in(stack)[place])}"
         return f"seed {self.crowd.seeds[start]}: {self.survey.causes[start]}\n{error}"
 
     def open(self, start: int | None) -> str | None:
