@@ -10,6 +10,7 @@ PARTS = {
     "views": "frames",
     "large": "frames",
     "launch": "frames",
+    "keys": "keys",
     "features": "features",
     "endurance": "features",
 }

@@ -38,6 +38,35 @@ def test_keys_change_the_constant_and_training_goes_on_from_the_same_weights(win
     assert (run.state["weights"] == start("xor").train(first.step).state["weights"]).all()
 
 
+SLOW_SKETCH = """
+from nn_core.experiments.xor import Xor
+from nnsketch import Sketch, View
+
+class Slow(View):
+    name = "slow"
+
+    def draw(self, pen, box):
+        pen.g._instance.parent.frameRate(0.5)
+        print(self.run.settings.seed, flush=True)
+
+SKETCH = Sketch("Slow", Xor, (Slow,))
+"""
+
+
+def test_a_key_pressed_between_frames_shows_in_the_next(window):
+    Path("slow.py").write_text(SLOW_SKETCH)
+    with window("run", "slow.py", "--seed", 5) as shown:
+
+        def next_seed():
+            drawn = len(shown.log.read_text().split())
+            return wait_for(lambda: shown.log.read_text().split()[drawn:])[0]
+
+        shown.focus()
+        assert next_seed() == next_seed() == "5"
+        shown.keys("n")
+        assert next_seed() == "6"
+
+
 @pytest.mark.parametrize("density", ["1", "2"])
 def test_frames_speed_and_stats(window, density):
     with window(

@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NoReturn
@@ -49,6 +50,7 @@ def open_window(
     controls = Controls(studio, pen, lambda: window.show())
     studio.camera = lambda: Camera(studio, studio.size)
     events: queue.SimpleQueue[Callable[[], Any]] = queue.SimpleQueue()
+    nudge = JClass("processing.event.Event")(None, 0, 0, 0)
     timings: dict[str, list[float]] = {"frame_ms": [], "draw_ms": []}
     working = threading.RLock()  # so that no run is saved half-way through a step
 
@@ -114,8 +116,7 @@ def open_window(
 
         @guarded
         def draw(self) -> None:
-            if not (studio.busy or self.repaints or frames) and events.empty():
-                self.wait_for_event()
+            self.collect_events(wait=not (studio.busy or self.repaints or frames))
             with working:
                 self.next_frame()
 
@@ -165,17 +166,14 @@ def open_window(
 
             JClass("java.awt.EventQueue").invokeLater(switch)
 
-        def wait_for_event(self) -> None:
-            """Sleep inside the frame. While it is not looping, py5 delivers events at once."""
+        def collect_events(self, wait: bool) -> None:
+            """py5 holds events back until after `draw`, a frame late, unless it is not looping."""
             self.no_loop()
-            nudge = JClass("processing.event.Event")(None, 0, 0, 0)
-            self._instance.postEvent(nudge)  # which flushes any that py5 was holding back
-            try:
-                first = events.get(timeout=IDLE_SECONDS)
-                first()
-                events.put(lambda: None)
-            except queue.Empty:
-                pass
+            self._instance.postEvent(nudge)  # which flushes those that it was holding
+            if wait and events.empty():
+                with suppress(queue.Empty):
+                    events.get(timeout=IDLE_SECONDS)()
+                    events.put(lambda: None)
             self.loop()
 
         @guarded
