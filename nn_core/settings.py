@@ -1,9 +1,10 @@
 """A constant is declared once. Its flag, panel row, help, check and saved field follow."""
 
 import difflib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self, get_origin
+from typing import Any, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -63,6 +64,15 @@ class Declared(BaseModel):
         for name, field in cls.model_fields.items():  # one item stands for a list of one
             if get_origin(field.annotation) is tuple and isinstance(values.get(name), str | int):
                 values[name] = [values[name]]
+            # Much of the world writes a thousand as 1.000, which would pass for the number 1.
+            text = values.get(name)
+            if (
+                isinstance(text, str)
+                and re.fullmatch(r"[1-9]\d?\d?\.000", text)
+                and cls._is_whole(name)
+            ):
+                readings = f"{text[:-4]} or {text[:-4]}000"
+                raise InputError(f"{name.replace('_', '-')} cannot be {text}: give {readings}.")
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -70,6 +80,11 @@ class Declared(BaseModel):
 
     def changed(self, **values: Any) -> Self:
         return self.of(dict(self) | values)
+
+    @classmethod
+    def _is_whole(cls, name: str) -> bool:
+        kind = cls.model_fields[name].annotation
+        return int in (kind, *get_args(kind))
 
     @classmethod
     def _explain(cls, problem: Mapping[str, Any]) -> str:
@@ -83,8 +98,8 @@ class Declared(BaseModel):
         about = cls.about(name)
         wanted = problem["msg"].removeprefix("Input should be ")
         if about.low is not None:
-            number = "whole number" if "int" in str(cls.model_fields[name].annotation) else "number"
-            wanted = f"a {number} from {about.low:,.10g} to {about.high:,.10g}"
+            number = "whole number" if cls._is_whole(name) else "number"
+            wanted = f"a {number} from {about.low:.12g} to {about.high:.12g}"
         return f"{flag} cannot be {str(problem['input']) or 'empty':.40}: give {wanted}."
 
 

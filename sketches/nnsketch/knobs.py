@@ -1,11 +1,13 @@
 """The panel's rows: how each kind of constant is shown, nudged, dragged and typed."""
 
 import inspect
+import re
 from functools import lru_cache
 from math import floor, inf, log, log10
 from typing import Any, Literal, get_args, get_origin
 
 from nn_core.errors import InputError
+from nn_core.experiments.xor.settings import MOST_LAYERS
 from nn_core.settings import Settings
 from nnsketch.draw.numbers import plain
 
@@ -113,7 +115,7 @@ class Neurons(Number):
         return " ".join(map(str, sizes)) or "none"
 
     def typed(self, text: str) -> Any:
-        sizes = text.replace(",", " ").replace("-", " ").replace("none", "").split()
+        sizes = re.sub(r",|none|(?<=\d)-(?=\d)", " ", text).split()  # 4 3, 4,3 or 4-3
         return sizes * max(1, len(self.value)) if len(sizes) == 1 and sizes != ["0"] else sizes
 
     def _within(self, number: float) -> Any:
@@ -122,15 +124,15 @@ class Neurons(Number):
 
 
 class Layers(Number):
-    MOST = 6
-
     def __init__(self, settings: Settings, name: str) -> None:
         super().__init__(settings, name)
-        self.number, self.step, self.low, self.high = len(self.value), 1, 0, self.MOST
+        self.number, self.step, self.low, self.high = len(self.value), 1, 0, MOST_LAYERS
         self.label = "Hidden layers"
 
     def typed(self, text: str) -> Any:
-        return self._sizes(min(int(text), 99)) if text.strip().isdecimal() else [text]
+        if text.strip() not in map(str, range(MOST_LAYERS + 1)):
+            raise InputError(f"Type a whole number of layers, from 0 to {MOST_LAYERS}.")
+        return self._sizes(int(text))
 
     def _within(self, number: float) -> Any:
         return self._sizes(super()._within(number))
@@ -153,7 +155,10 @@ def number_text(text: str, whole: bool = False) -> str:
     ('-0.5', '1000', '0.5')
     """
     first, *groups = text.strip().replace("−", "-").split(",")
-    thousands = whole and all(len(group) == 3 for group in groups)
+    thousands = bool(re.fullmatch(r"[-+]?[1-9]\d{0,2}", first)) and set(map(len, groups)) == {3}
+    if thousands and not whole and len(groups) == 1:
+        readings = f"{first}.{groups[0]} or {first}{groups[0]}"
+        raise InputError(f"That comma could mark decimals or thousands: type {readings}.")
     return ("" if thousands else ".").join([first, *groups])
 
 

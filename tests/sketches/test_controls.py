@@ -52,6 +52,35 @@ def test_a_typed_value_is_checked_and_may_use_a_decimal_comma():
     assert driver.run.settings.learning_constant == 0.25 and not driver.studio.dialog
 
 
+@pytest.mark.parametrize(
+    ("downs", "typed", "name", "expected"),
+    [
+        (0, "0,125", "learning_constant", 0.125),
+        (0, "1.000", "learning_constant", 1),
+        (0, "1,000", "learning_constant", "type 1.000 or 1000"),
+        (0, "2,500", "learning_constant", "type 2.500 or 2500"),
+        (1, "4-3", "hidden", (4, 3)),
+        (1, "4, 3", "hidden", (4, 3)),
+        (1, "none", "hidden", ()),
+        (1, "-3", "hidden", "cannot be -3"),
+        (1, "4 -3", "hidden", "cannot be 4 -3"),
+        (2, "3", "hidden", (2, 2, 2)),
+        (2, "3.0", "hidden", "whole number of layers"),
+        (-1, "1,000", "seed", 1000),
+        (-1, "1.000", "seed", "give 1 or 1000"),
+        (-1, "0,125", "seed", "whole number"),
+    ],
+)
+def test_typed_numbers_mean_one_thing_or_are_refused(downs, typed, name, expected):
+    driver = Driver("xor")
+    before = driver.run.settings
+    driver.keys(*["Down"] * downs, *["Up"] * -downs, "Enter", *typed, "Enter")
+    if isinstance(expected, str):
+        assert expected in driver.studio.dialog.problem and driver.run.settings == before
+    else:
+        assert getattr(driver.run.settings, name) == expected
+
+
 def test_a_solved_run_rests_until_space():
     driver = Driver("perceptron")
     driver.frames(1300)

@@ -66,7 +66,9 @@ def _one(
         and not result["solved"]
         and f"{experiment.limit:,} {unit}s; --steps goes further",
     }
-    heading = f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {run.step:,} {unit}s"
+    heading = (
+        f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {_counted(run.step, unit)}"
+    )
     status = [] if run.overflowed else [f"The window would say: {run.diagnose().sentence}"]
     return result, [f"{heading} ({seconds:.2f} s)", *_aligned(rows), *status]
 
@@ -98,9 +100,13 @@ def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str
     }
     seeds = f"seeds {starts.seeds[0]} to {starts.seeds[-1]}"
     return result, [
-        f"{starts.kind.name}, {seeds}: {starts.step:,} {unit}s ({seconds:.2f} s)",
+        f"{starts.kind.name}, {seeds}: {_counted(starts.step, unit)} ({seconds:.2f} s)",
         *_aligned(rows),
     ]
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}" + "s" * (count != 1)
 
 
 def _aligned(rows: dict[str, Any]) -> list[str]:
