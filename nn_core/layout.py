@@ -18,7 +18,7 @@ from nn_core.data import Array
 WIDEST_NARROW = 4  # neurons in a layer
 SHORT_SUM = 7  # NumPy adds up to this many numbers in order, however they lie in memory
 CACHE_LINE = 64  # bytes
-MOST_KEPT = 25_000  # numbers in the working array of one product
+MOST_KEPT = 25_000  # numbers that one product may hold on to between calls
 
 Product = Callable[[], object]
 

@@ -42,10 +42,8 @@ class Network:
         learns: bool = True,  # a net that only answers is quicker to make
     ) -> None:
         self.arrange, self.product = layout_for(sizes)
-        self.weights, self.gradient = (
-            weights,
-            self.arrange(np.empty_like(weights)),
-        )  # (stack, weights)
+        self.weights = weights  # (stack, weights)
+        self.gradient = self.arrange(np.empty_like(weights))
         self.examples, self.learns = examples, learns
         self.share = np.array(1 / max(1, examples), weights.dtype)  # of one example, in a mean
         self.is_weight = np.ones(weights.shape[1], bool)  # False for a bias
@@ -102,7 +100,7 @@ def forward(net: Network, inputs: Array) -> Array:
     if inputs is not net.inputs:
         net.inputs[...] = inputs
     for layer in net.layers:
-        layer.weigh_inputs()
+        layer.weigh_inputs()  # outputs = weights.mT @ inputs
         layer.activate(layer.outputs)
     return layer.outputs
 
@@ -116,12 +114,12 @@ def gradients(net: Network, targets: Array, cross_entropy: bool) -> Iterator[Lay
     after = None
     for layer in reversed(net.layers):
         if after:  # the chain rule: a neuron shares the blame of those it feeds, by weight
-            after.pass_back()
+            after.pass_back()  # deltas = its weights @ its deltas
         else:
             np.subtract(layer.outputs, targets, layer.deltas)
         if after or not cross_entropy:  # whose own derivative cancels the output's slope
             layer.deltas *= layer.slope(layer.outputs, layer.spare)
-        layer.find_gradient()
+        layer.find_gradient()  # gradient = inputs @ deltas.mT
         after = layer
         yield layer
 
