@@ -27,10 +27,11 @@ class Layout(NamedTuple):
     """`product(left, right, out)` returns a function that does `out[...] = left @ right`.
 
     Slicing tiny arrays takes longer than multiplying them, so it is done once, beforehand.
+    `signal=` names an operand whose last row is all ones, which need not be multiplied by.
     """
 
     arrange: Callable[[Array], Array]  # the same numbers, laid out this way
-    product: Callable[[Array, Array, Array], Product]
+    product: Callable[..., Product]
 
 
 def _aligned(shape: tuple[int, ...], like: Array) -> Array:
@@ -46,7 +47,7 @@ def _stack_last(array: Array) -> Array:
     return arranged
 
 
-def _narrow_product(left: Array, right: Array, out: Array) -> Product:
+def _narrow_product(left: Array, right: Array, out: Array, signal: Array | None = None) -> Product:
     """Multiply every pair of numbers in one sweep, then add up the terms in order."""
     terms = left.shape[2]
     if not 0 < terms <= SHORT_SUM:
@@ -58,11 +59,18 @@ def _narrow_product(left: Array, right: Array, out: Array) -> Product:
         return lambda: add.reduce(multiply(*factors, order="C"), out=total)
     products = _aligned(shape, out) if terms > 1 else total[None]
     first, *others = products
-    # NumPy multiplies fastest when shapes match, so smaller factors are first copied out in full.
     copies: list[tuple[Array, Array]] = []
+    if signal is right and right.shape[2] == 1:  # the last term is a bias, times 1
+        others[-1] = factors[0][-1]
+        products, *factors = (each[:-1] for each in (products, *factors))
+    elif signal is left and terms == 1:  # the last row is the deltas, times 1
+        copies.append((products, factors[1]))
+        products = products[:, :-1]
+        factors = [factors[0][:, :-1], products]
+    # NumPy multiplies fastest when shapes match, so smaller factors are first copied out in full.
     for side, factor in enumerate(factors):
-        if factor.shape != shape:
-            factors[side] = _aligned(shape, out) if copies else products
+        if factor.shape != products.shape:
+            factors[side] = _aligned(products.shape, out) if copies else products
             copies.append((factors[side], factor))
     one, other = factors
 
@@ -77,7 +85,7 @@ def _narrow_product(left: Array, right: Array, out: Array) -> Product:
     return work
 
 
-def _wide_product(left: Array, right: Array, out: Array) -> Product:
+def _wide_product(left: Array, right: Array, out: Array, signal: Array | None = None) -> Product:
     if len(out) == 1:  # the same BLAS routine, reached in a third of the time
         return partial(left[0].dot, right[0], out[0])
     return partial(np.matmul, left, right, out)

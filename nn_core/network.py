@@ -17,6 +17,7 @@ array([[[0.77]]])
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -75,14 +76,15 @@ class Layer:
         net.is_weight[self.part][-neurons:] = False
 
         # Learning takes three matrix products. Each, when called, does out = left @ right.
-        self.weigh_inputs = net.product(self.weights.mT, self.inputs, self.outputs)
+        product = partial(net.product, signal=self.inputs)
+        self.weigh_inputs = product(self.weights.mT, self.inputs, self.outputs)
         if net.learns:
             self.gradient = net.gradient[:, self.part].reshape(stack, rows, neurons)
             self.deltas: Array = net.arrange(np.empty_like(self.outputs))
             self.spare = net.arrange(np.empty_like(self.outputs))
-            self.find_gradient = net.product(self.inputs, self.deltas.mT, self.gradient)
+            self.find_gradient = product(self.inputs, self.deltas.mT, self.gradient)
             if before:
-                self.pass_back = net.product(self.weights[:, :-1], self.deltas, before.deltas)
+                self.pass_back = product(self.weights[:, :-1], self.deltas, before.deltas)
 
 
 class Rule(NamedTuple):

@@ -10,7 +10,7 @@ True
 
 import zlib
 from collections.abc import Callable
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -20,7 +20,7 @@ Drawn = TypeVar("Drawn")
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _scramble(words: Array) -> Array:
+def scramble(words: Array) -> Array:
     """The mixing function of SplitMix64 (Steele, Lea and Flood, 2014), in place."""
     words ^= words >> 30
     words *= 0xBF58476D1CE4E5B9
@@ -30,16 +30,18 @@ def _scramble(words: Array) -> Array:
     return words
 
 
-def bits(
-    seeds: Array, purpose: str, first: int, count: int, order: Literal["C", "F"] = "C"
-) -> Array:
-    """Words `first` to `first + count` of each seed's stream: (seeds, count) uint64.
+def stream_keys(seeds: Array, purpose: str) -> Array:
+    return scramble(seeds.astype(np.uint64) + np.uint64(zlib.crc32(purpose.encode()) << 32))
 
-    With `order` "F", the seeds lie side by side in memory.
-    """
-    keys = _scramble(seeds.astype(np.uint64) + np.uint64(zlib.crc32(purpose.encode()) << 32))
-    positions = np.arange(first + 1, first + count + 1, dtype=np.uint64)
-    return _scramble(np.add(keys[:, None], positions * GOLDEN_RATIO, order=order))
+
+def offsets(first: int, count: int) -> Array:
+    """What is added to a stream's key to reach its words `first` to `first + count`."""
+    return np.arange(first + 1, first + count + 1, dtype=np.uint64) * GOLDEN_RATIO
+
+
+def bits(seeds: Array, purpose: str, first: int, count: int) -> Array:
+    """Words `first` to `first + count` of each seed's stream: (seeds, count) uint64."""
+    return scramble(stream_keys(seeds, purpose)[:, None] + offsets(first, count))
 
 
 def uniform(seeds: Array, purpose: str, first: int, count: int) -> Array:

@@ -19,5 +19,5 @@ def test_picks_are_slices_of_each_seeds_words_scaled_to_the_rows(rows, width, fi
         ]
         for words in randomness.bits(seeds, "examples", 0, 10).tolist()
     ]
-    picks = pick_rows(seeds, rows, first, count)
+    picks = pick_rows(randomness.stream_keys(seeds, "examples"), rows, first, count)
     assert picks.T.tolist() == [stream[first : first + count] for stream in expected]

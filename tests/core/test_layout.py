@@ -37,6 +37,21 @@ def test_a_product_is_right_and_rounds_alike_in_any_stack(layout, transposed):
             np.testing.assert_array_equal(alone, whole[part])
 
 
+@pytest.mark.parametrize("examples", [1, 3])
+def test_skipping_a_row_of_ones_changes_no_number(examples):
+    random = np.random.default_rng(3)
+    signal, weights, deltas = (
+        NARROW.arrange(random.standard_normal((5, *shape), np.float32))
+        for shape in ((3, examples), (2, 3), (examples, 2))
+    )
+    signal[:, -1] = 1
+    for left, right in ((weights, signal), (signal, deltas)):
+        plain = multiplied(NARROW, left, right, (False, False))
+        out = np.zeros_like(plain)
+        NARROW.product(left, right, out, signal=signal)()
+        np.testing.assert_array_equal(out, plain)
+
+
 @pytest.mark.parametrize("columns", [*SIZES, 500])
 def test_a_sum_of_squares_is_right_and_rounds_alike_in_any_stack(columns):
     rows = np.asfortranarray(np.random.default_rng(2).standard_normal((40, columns), np.float32))

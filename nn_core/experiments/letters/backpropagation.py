@@ -27,12 +27,16 @@ class Backpropagation(Reader):
         self.stack_size, self.footprint = max(1, 2_000_000 // each), each * len(self.seeds)
         require_memory(self.footprint, "use fewer letters or hidden units")
         self.descent = network.Rule(plain(PACE / self.feature_count), cross_entropy=True)
-        return {"weights": self.random_weights("weights", 0, count)}
+        weights, first = self.random_weights("weights", 0, count), self.sizes[0] * self.sizes[1]
+        self._biases = weights[:, first : first + self.sizes[1]]
+        self._biases[...] = 0  # the first layer's stay at 0, as the evolved nets have none
+        return {"weights": weights}
 
     def step(self) -> None:
         shown, targets = self.lesson(self.steps + 1)
         net = self._wire(shown, learns=True)
         network.learn(net, net.inputs, targets.T[None], self.descent)
+        self._biases[...] = 0
 
     def sums(self, shown: Array) -> Array:
         net = self._wire(shown, learns=False)
@@ -40,8 +44,8 @@ class Backpropagation(Reader):
         return (net.layers[-1].weights.mT @ net.layers[-1].inputs).mT
 
     def _wire(self, shown: Array, learns: bool) -> network.Network:
-        """The net, with its inputs. The bias input stays 0, as the evolved nets have none."""
-        inputs = np.zeros((len(shown), self.feature_count + 1, shown.shape[1]), np.float32)
+        """The net, with its inputs."""
+        inputs = np.ones((len(shown), self.feature_count + 1, shown.shape[1]), np.float32)
         inputs[:, :-1] = shown.mT
         weights, activations = self.state["weights"], ["tanh"] * (len(self.sizes) - 1)
         return network.Network(weights, self.sizes, activations, shown.shape[1], inputs, learns)

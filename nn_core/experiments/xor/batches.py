@@ -2,34 +2,33 @@
 
 import numpy as np
 
-from nn_core import randomness
 from nn_core.data import Array
 from nn_core.experiments.xor.examples import Examples
+from nn_core.randomness import Blocks, offsets, scramble, stream_keys
 
-BLOCK_NUMBERS = 250_000
+BLOCK_NUMBERS = 100_000  # few enough to stay in the cache
 
 
-def pick_rows(seeds: Array, rows: int, first: int, count: int) -> Array:
-    """Picks `first` to `first + count` of each seed, from among `rows`: (count, seeds)."""
+def pick_rows(keys: Array, rows: int, first: int, count: int) -> Array:
+    """Picks `first` to `first + count` of each stream, from among `rows`: (count, streams)."""
     # Each random word is cut into picks: four short ones, if there are few rows to pick from.
     cuts = 4 if rows <= 256 else 2
     word, skipped = divmod(first, cuts)
-    words = randomness.bits(seeds, "examples", word, (skipped + count) // cuts + 1, order="F").T
-    picks = words.view(f"<u{8 // cuts}").astype(f"u{16 // cuts}")
+    words = scramble(keys + offsets(word, (skipped + count) // cuts + 1)[:, None])
+    picks = words[..., None].view(f"<u{8 // cuts}").mT.astype(np.int64, order="C")
     picks *= rows
     picks >>= 64 // cuts
-    in_order = picks.reshape(len(words), len(seeds), cuts).mT.astype(np.intp, order="C")
-    return in_order.reshape(-1, len(seeds))[skipped : skipped + count]
+    return picks.reshape(-1, len(keys))[skipped : skipped + count]
 
 
-class Batches(randomness.Blocks[tuple[Array, Array]]):
+class Batches(Blocks[tuple[Array, Array]]):
     """Each step's inputs, without their ones, and its targets, as (starts, neurons, batch).
 
     Every block is written over the one before, as fresh memory is slow to come by.
     """
 
     def __init__(self, task: Examples, seeds: Array, batch: int, most_steps: int = 256) -> None:
-        self.task, self.seeds, self.batch = task, seeds, batch
+        self.task, self.keys, self.batch = task, stream_keys(seeds, "examples"), batch
         heights = len(task.input_names), task.outputs
         super().__init__(
             self._gather, min(most_steps, BLOCK_NUMBERS // (len(seeds) * batch * sum(heights)))
@@ -41,10 +40,10 @@ class Batches(randomness.Blocks[tuple[Array, Array]]):
 
     def rows(self, first: int, steps: int) -> Array:
         """(steps, batch, starts): the training rows that each update learns from."""
-        rows, shape = self.task.points.trained, (steps, self.batch, len(self.seeds))
+        rows, shape = self.task.points.trained, (steps, self.batch, len(self.keys))
         if self.batch == rows:
             return np.broadcast_to(np.arange(rows)[:, None], shape)
-        return pick_rows(self.seeds, rows, first * self.batch, steps * self.batch).reshape(shape)
+        return pick_rows(self.keys, rows, first * self.batch, steps * self.batch).reshape(shape)
 
     def _gather(self, first: int, steps: int) -> list[tuple[Array, Array]]:
         rows = self.rows(first, steps)
