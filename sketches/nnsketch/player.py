@@ -79,6 +79,11 @@ class Player:
         return not (self.paused or self.resting)
 
     @property
+    def flat_out(self) -> bool:
+        """The run itself is training, as fast as it can."""
+        return self.playing and self.speed == inf and self.clock is self.run
+
+    @property
     def speed(self) -> float:
         usual = self.view.speed or self.sketch.speed
         return self._speeds.get(_pace(self.view)) or (usual(self.run) if callable(usual) else usual)
@@ -115,7 +120,7 @@ class Player:
         if self.goal is not None:
             self.settle(deadline + SEEK_SECONDS)
         elif self.playing:
-            self._play(deadline)
+            self.play(deadline)
         if self.clock is self.run and self.run.overflowed and self.run.step == self.run.end:
             self.paused, self.goal, self.phase = True, None, 0.0
         return moving or working
@@ -135,7 +140,7 @@ class Player:
         self._commentary = Commentary()
         self.view.work(inf)
 
-    def _play(self, deadline: float) -> None:
+    def play(self, deadline: float) -> None:
         before = self.clock.step
         steps, self.phase = divmod(self.phase + min(self.speed, 1e9) + 1e-9, 1)
         if steps := int(steps) + self._owed:

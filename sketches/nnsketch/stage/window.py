@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
@@ -25,6 +26,7 @@ from nnsketch.studio import Studio
 
 FRAME_SECONDS = 1 / 60
 SHOWING_SECONDS = 0.0045  # kept back, for Java to put a frame on the screen
+WAKING_SECONDS = 0.001  # kept back, for the next frame to begin on time
 IDLE_SECONDS = 0.25  # how often a window with nothing to do looks up
 NAMED_KEYS = {
     8: "Backspace", 9: "Tab", 10: "Enter", 27: "Esc", 33: "PgUp", 34: "PgDn",
@@ -53,6 +55,7 @@ def open_window(
     nudge = JClass("processing.event.Event")(None, 0, 0, 0)
     timings: dict[str, list[float]] = {"frame_ms": [], "draw_ms": []}
     working = threading.RLock()  # so that no run is saved half-way through a step
+    helper = ThreadPoolExecutor(1)
 
     def leave(failure: BaseException | None = None) -> NoReturn:
         """End the process from any thread. On macOS py5 never returns, so nothing comes after."""
@@ -82,6 +85,13 @@ def open_window(
                 leave(failure)
 
         return call
+
+    @guarded
+    def train_between_frames(deadline: float) -> None:
+        """Python is idle while Java shows a frame, so a thread can train without holding it up."""
+        with working:
+            if studio.player.flat_out and perf_counter() < deadline:
+                studio.player.play(deadline)
 
     class Window(py5.Sketch):  # type: ignore[name-defined, misc]
         drawn, began, drawing, zoom, code = 0, 0.0, 0.008, 1.0, 0
@@ -141,6 +151,8 @@ def open_window(
                 timings["draw_ms"].append(1000 * (perf_counter() - trained))
             self.began, self.drawn = began, self.drawn + 1
             studio.closing |= self.drawn == frames
+            if studio.player.flat_out and not studio.dialog:
+                helper.submit(train_between_frames, began + FRAME_SECONDS - WAKING_SECONDS)
 
         def show(self) -> None:
             if self.shown is None or self.shown[2] != studio.title:
