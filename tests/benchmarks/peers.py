@@ -10,7 +10,7 @@ import nnsketch
 from benchmarks.frames import PLAYGROUND
 from benchmarks.measuring import row, trained
 
-ROUNDS = 5
+ROUNDS = 8
 
 
 def timed(work):
@@ -114,9 +114,8 @@ def peers():
             )
     one = scikit_learn(gate.inputs, gate.targets, (2,), "logistic", 1, 0.5, True)
     compare("one XOR net, updates/s", ours("xor --steps 50000", 50_000), "scikit-learn, tiled", one)
-    rate = evosax()
-    jitted = max(rate() for _ in range(2 * ROUNDS))  # its speed varies most
+    jitted = evosax()
     for selection in ("joint", "per-bit"):
         evolving = ours(f"letters --selection {selection} --steps 20000", 20_000)
-        compare(f"letters a-e, {selection}, generations/s", evolving, "evosax", lambda: jitted, 2)
+        compare(f"letters a-e, {selection}, generations/s", evolving, "evosax", jitted, 2)
     compare("letters a-e, per-bit, generations/s", evolving, "PyGAD", pygad())

@@ -107,8 +107,12 @@ class Letters(Reader):
         first = generation * prod(self.shape[1:]) + piece.first
         draws = random_bytes(self.seeds, "mutations", first, count * prod(piece.shape[1:]))
         draws = draws.reshape(len(self.seeds), count, -1).swapaxes(0, 1)
-        sizes = [[[self.settings.mutation_size_at(generation + later)]] for later in range(count)]
-        changes = evolution.mutations(draws, np.array(sizes, np.float32))
+        size_at, last = self.settings.mutation_size_at, generation + count - 1
+        steady = size_at(generation) == size_at(last)
+        sizes = np.array(
+            [*map(size_at, range(last if steady else generation, last + 1))], np.float32
+        )
+        changes = evolution.mutations(draws, sizes[:, None, None])
         return list(changes.reshape(count, *piece.shape))
 
     def _breed(self, generation: int) -> Iterator[bool]:
@@ -133,7 +137,7 @@ class Letters(Reader):
             sums = self.design.sums(nets, shown)
             if rivals is not None:
                 sums -= rivals[:, populations]
-            scores.append(evolution.score(sums, asked[populations], self.settings.error_measure))
+            scores.append(evolution.score(sums, asked[:, populations], self.settings.error_measure))
             if children is not None:
                 children[:, populations, places] = nets
                 yield False
@@ -145,11 +149,13 @@ class Letters(Reader):
 
     def _by_population(self, targets: Array) -> Array:
         """(examples, outputs) targets, laid out as `Design.sums` lays out its answers."""
-        return np.ascontiguousarray(targets.T).reshape(self.shape[1], -1, 1)
+        return np.ascontiguousarray(targets.T).reshape(1, self.shape[1], -1, 1)
 
     @cached_property
     def _clean_targets(self) -> Array:
-        return self._by_population(self.clean[1])
+        """In a small generation, a copy for each net: NumPy compares equal shapes fastest."""
+        targets = self._by_population(self.clean[1])
+        return targets.repeat(self.shape[2], -1) if len(self._pieces) == 1 else targets
 
     def _rivals(self, shown: Array) -> Array | None:
         """What each letter's net must beat: a soft maximum of the other letters' champions.
