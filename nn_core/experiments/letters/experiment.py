@@ -62,6 +62,10 @@ class Letters(Reader):
         )
         rows = np.arange(prod(self.shape[:3])).reshape(self.shape[:3])
         self._first_rows = rows - rows % settings.population  # of each net's population
+        # If a byte has room for a band of error counts for each population, one sort serves all.
+        bands = rows // settings.population * (self.design.outputs * self.batch + 1)
+        fits = 0 < bands.max() < 256 - self.design.outputs * self.batch
+        self._bands = bands.astype(np.uint8) if fits else None
 
         self.state = {
             "weights": np.empty(self.shape, np.float32),
@@ -153,9 +157,11 @@ class Letters(Reader):
 
     @cached_property
     def _clean_targets(self) -> Array:
-        """In a small generation, a copy for each net: NumPy compares equal shapes fastest."""
         targets = self._by_population(self.clean[1])
-        return targets.repeat(self.shape[2], -1) if len(self._pieces) == 1 else targets
+        # Equal shapes compare fastest. Only for counts: other errors would add up in another order.
+        if len(self._pieces) == 1 and self.settings.error_measure == "wrong-bits":
+            return targets.repeat(self.shape[2], -1)
+        return targets
 
     def _rivals(self, shown: Array) -> Array | None:
         """What each letter's net must beat: a soft maximum of the other letters' champions.
@@ -179,10 +185,16 @@ class Letters(Reader):
     def step(self) -> None:
         while not self.prepare():
             pass
-        rows = evolution.select(self._scores) + self._first_rows  # counted across all populations
+        rows = self._ranked_rows()
         self._children.reshape(-1, self.shape[3]).take(rows, 0, self.state["weights"], "clip")
         self.state["errors"][...] = self._scores.take(rows)
         self._breeding = None
+
+    def _ranked_rows(self) -> Array:
+        """Each population's children, best first, counted across all the populations."""
+        if self._bands is not None and self._scores.dtype == np.uint8:
+            return evolution.select((self._scores + self._bands).ravel()).reshape(self.shape[:3])
+        return evolution.select(self._scores) + self._first_rows
 
     def restore(self, steps: int, state: State) -> None:
         super().restore(steps, state)
