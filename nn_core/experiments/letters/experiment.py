@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from math import prod
+from math import gcd, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +74,12 @@ class Letters(Reader):
         for piece in self._pieces:
             drawn = self.random_weights("weights", piece.first, prod(piece.shape[1:]))
             self.state["weights"][:, piece.populations, piece.places] = drawn.reshape(piece.shape)
+        # Neighbours whose parents are neighbours too are cloned as one long row, which is faster.
+        team = gcd(settings.population, self.survivor_count)
+        self._teams = (
+            self.state["weights"].reshape(*self.shape[:2], -1, team * self.design.size),
+            evolution.choose_parents(settings.population // team, self.survivor_count // team),
+        )
         self._breeding: Iterator[bool] | None = self._breed(0)
         self.step()
         return self.state
@@ -129,12 +135,12 @@ class Letters(Reader):
         for piece in pieces:
             populations, places = piece.populations, piece.places
             if generation:
-                nets = evolution.clone(weights[:, populations], self._parents[places])
-                changes = (
-                    self._blocks[generation - 1]
-                    if children is None
-                    else self._draw(piece, generation - 1, 1)[0]
-                )
+                if children is None:
+                    nets = evolution.clone(*self._teams).reshape(self.shape)
+                    changes = self._blocks[generation - 1]
+                else:
+                    nets = evolution.clone(weights[:, populations], self._parents[places])
+                    changes = self._draw(piece, generation - 1, 1)[0]
                 evolution.mutate(nets, changes, max(0, self.survivor_count - places.start))
             else:
                 nets = weights[:, populations, places].copy()
