@@ -17,6 +17,7 @@ from nn_core.experiments.letters import (
     noise,
 )
 from nn_core.experiments.letters.alphabet import pick
+from nn_core.experiments.letters.roster import Roster
 from nn_core.starts import Starts
 from nn_core.timeline import Run
 from nnsketch.files.letters import font
@@ -129,6 +130,19 @@ def test_views_and_exports_agree_with_the_net(values):
     assert np.array_equal(run.state["weights"], before["weights"])
     run.train(1)
     assert np.array_equal(net.errors, np.take_along_axis(preview.errors, preview.order, 1))
+
+
+@pytest.mark.parametrize("questions", [1, 5, 41, 42, 43, 255])
+@pytest.mark.parametrize("survivors", [1, 4, 5, 9])
+def test_a_roster_clones_and_ranks_as_each_population_would_alone(questions, survivors):
+    random = np.random.default_rng(1)
+    weights = random.random((2, 3, 12, 2))
+    errors = random.choice([0, 1, questions], (2, 3, 12)).astype(np.uint8)
+    roster = Roster(weights, survivors, questions)
+    clones, rows = roster.clones(), roster.ranked_rows(errors)
+    for number, at in enumerate(np.ndindex(2, 3)):
+        assert clones[at].tolist() == [weights[at][net % survivors].tolist() for net in range(12)]
+        assert (rows[at] - 12 * number).tolist() == sorted(range(12), key=errors[at].__getitem__)
 
 
 @pytest.mark.parametrize("piece_cost", [2_000, 10_000])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from math import gcd, prod
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from nn_core.experiment import Diagnosis, Earlier, Measures, State
 from nn_core.experiments.letters import diagnosis, portraits
 from nn_core.experiments.letters.nets import Design
 from nn_core.experiments.letters.reader import Reader, random_bytes
+from nn_core.experiments.letters.roster import Roster
 from nn_core.experiments.letters.script import write_script
 from nn_core.randomness import Blocks
 
@@ -60,12 +61,6 @@ class Letters(Reader):
             lambda first, count: self._draw(self._pieces[0], first, count),
             BLOCK_WEIGHTS // prod(self.shape),
         )
-        rows = np.arange(prod(self.shape[:3])).reshape(self.shape[:3])
-        self._first_rows = rows - rows % settings.population  # of each net's population
-        # If a byte has room for a band of error counts for each population, one sort serves all.
-        bands = rows // settings.population * (self.design.outputs * self.batch + 1)
-        fits = 0 < bands.max() < 256 - self.design.outputs * self.batch
-        self._bands = bands.astype(np.uint8) if fits else None
 
         self.state = {
             "weights": np.empty(self.shape, np.float32),
@@ -74,12 +69,8 @@ class Letters(Reader):
         for piece in self._pieces:
             drawn = self.random_weights("weights", piece.first, prod(piece.shape[1:]))
             self.state["weights"][:, piece.populations, piece.places] = drawn.reshape(piece.shape)
-        # Neighbours whose parents are neighbours too are cloned as one long row, which is faster.
-        team = gcd(settings.population, self.survivor_count)
-        self._teams = (
-            self.state["weights"].reshape(*self.shape[:2], -1, team * self.design.size),
-            evolution.choose_parents(settings.population // team, self.survivor_count // team),
-        )
+        questions = self.design.outputs * self.batch
+        self._roster = Roster(self.state["weights"], self.survivor_count, questions)
         self._breeding: Iterator[bool] | None = self._breed(0)
         self.step()
         return self.state
@@ -136,7 +127,7 @@ class Letters(Reader):
             populations, places = piece.populations, piece.places
             if generation:
                 if children is None:
-                    nets = evolution.clone(*self._teams).reshape(self.shape)
+                    nets = self._roster.clones()
                     changes = self._blocks[generation - 1]
                 else:
                     nets = evolution.clone(weights[:, populations], self._parents[places])
@@ -191,16 +182,10 @@ class Letters(Reader):
     def step(self) -> None:
         while not self.prepare():
             pass
-        rows = self._ranked_rows()
+        rows = self._roster.ranked_rows(self._scores)
         self._children.reshape(-1, self.shape[3]).take(rows, 0, self.state["weights"], "clip")
         self.state["errors"][...] = self._scores.take(rows)
         self._breeding = None
-
-    def _ranked_rows(self) -> Array:
-        """Each population's children, best first, counted across all the populations."""
-        if self._bands is not None and self._scores.dtype == np.uint8:
-            return evolution.select((self._scores + self._bands).ravel()).reshape(self.shape[:3])
-        return evolution.select(self._scores) + self._first_rows
 
     def restore(self, steps: int, state: State) -> None:
         super().restore(steps, state)
