@@ -155,11 +155,11 @@ def number_text(text: str, whole: bool = False) -> str:
     ('-0.5', '1000', '0.5')
     """
     first, *groups = text.strip().replace("−", "-").split(",")
-    thousands = bool(re.fullmatch(r"[-+]?[1-9]\d{0,2}", first)) and set(map(len, groups)) == {3}
-    if thousands and not whole and len(groups) == 1:
+    thousands = set(map(len, groups)) == {3} and bool(first.strip("+-0"))
+    if thousands and not whole and len(groups) == 1 and len(first.lstrip("+-")) <= 3:
         readings = f"{first}.{groups[0]} or {first}{groups[0]}"
         raise InputError(f"That comma could mark decimals or thousands: type {readings}.")
-    return ("" if thousands else ".").join([first, *groups])
+    return ("" if thousands and whole else ".").join([first, *groups])
 
 
 def typed_number(text: str) -> float:

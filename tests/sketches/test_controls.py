@@ -67,6 +67,7 @@ def test_a_typed_value_is_checked_and_may_use_a_decimal_comma():
         (2, "3", "hidden", (2, 2, 2)),
         (2, "3.0", "hidden", "whole number of layers"),
         (-1, "1,000", "seed", 1000),
+        (-1, "1000,000", "seed", 1_000_000),
         (-1, "1.000", "seed", "give 1 or 1000"),
         (-1, "0,125", "seed", "whole number"),
     ],
