@@ -151,13 +151,8 @@ def draw_legend(pen: Pen, box: Box, guess: str, truth: str) -> None:
 
 def speed(run: Run[Line]) -> float:
     """A few points are learnt in a few steps, so those go slowly."""
-    return (
-        3
-        if run.experiment.points.trained > 200
-        else 0.5
-        if run.experiment.points.trained > 20
-        else 0.1
-    )
+    points = run.experiment.points.trained
+    return 3 if points > 200 else 0.5 if points > 20 else 0.1
 
 
 SKETCH = Sketch("Perceptron", Line, (LineView, ManyStarts), speed, reads="table")

@@ -108,11 +108,10 @@ class Letters(Reader):
         first = generation * prod(self.shape[1:]) + piece.first
         draws = random_bytes(self.seeds, "mutations", first, count * prod(piece.shape[1:]))
         draws = draws.reshape(len(self.seeds), count, -1).swapaxes(0, 1)
-        size_at, last = self.settings.mutation_size_at, generation + count - 1
-        steady = size_at(generation) == size_at(last)
-        sizes = np.array(
-            [*map(size_at, range(last if steady else generation, last + 1))], np.float32
-        )
+        size_at, generations = self.settings.mutation_size_at, range(generation, generation + count)
+        if size_at(generations[0]) == size_at(generations[-1]):  # one size serves them all
+            generations = generations[:1]
+        sizes = np.array([size_at(each) for each in generations], np.float32)
         changes = evolution.mutations(draws, sizes[:, None, None])
         return list(changes.reshape(count, *piece.shape))
 

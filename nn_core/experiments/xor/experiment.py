@@ -87,7 +87,6 @@ class Xor(Experiment[XorSettings]):
         self._rule = network.Rule(
             self._optimiser(state), cross_entropy, settings.l1, settings.l2, output_first
         )
-        self._batches = Batches(self.task, self.seeds, self.batch_size)
         return state
 
     def step(self) -> None:
@@ -136,6 +135,10 @@ class Xor(Experiment[XorSettings]):
     def judge(self) -> Network:
         """The same weights, with the signals of the measured rows as `measure` left them."""
         return self._reading(self.task.measured[0], self.state["weights"])
+
+    @cached_property
+    def _batches(self) -> Batches:
+        return Batches(self.task, self.seeds, self.batch_size)
 
     @property
     def restart_count(self) -> int:

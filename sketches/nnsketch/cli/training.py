@@ -12,6 +12,7 @@ from nn_core.starts import Starts
 from nnsketch.cli import progress
 from nnsketch.cli.flags import note, output_path
 from nnsketch.cli.starting import Start, StartOptions, start_from
+from nnsketch.files.reading import how_many
 
 
 class TrainOptions(StartOptions):
@@ -67,7 +68,7 @@ def _one(
         and f"{experiment.limit:,} {unit}s; --steps goes further",
     }
     heading = (
-        f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {_counted(run.step, unit)}"
+        f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {how_many(run.step, unit)}"
     )
     status = [] if run.overflowed else [f"The window would say: {run.diagnose().sentence}"]
     return result, [f"{heading} ({seconds:.2f} s)", *_aligned(rows), *status]
@@ -100,13 +101,9 @@ def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str
     }
     seeds = f"seeds {starts.seeds[0]} to {starts.seeds[-1]}"
     return result, [
-        f"{starts.kind.name}, {seeds}: {_counted(starts.step, unit)} ({seconds:.2f} s)",
+        f"{starts.kind.name}, {seeds}: {how_many(starts.step, unit)} ({seconds:.2f} s)",
         *_aligned(rows),
     ]
-
-
-def _counted(count: int, unit: str) -> str:
-    return f"{count:,} {unit}" + "s" * (count != 1)
 
 
 def _aligned(rows: dict[str, Any]) -> list[str]:

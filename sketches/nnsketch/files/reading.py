@@ -80,8 +80,13 @@ def natural(name: str) -> list[str]:
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
+def how_many(count: int, noun: str) -> str:
+    """Such as "1 step" or "2 classes"."""
+    plural = "" if count == 1 else "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{plural}"
+
+
 def counted(names: Sequence[object], noun: str) -> str:
     """Such as "2 columns (x, y)". A long list is cut short."""
-    plural = "" if len(names) == 1 else "es" if noun.endswith("s") else "s"
     listed = ", ".join(str(name)[:40] for name in names[:10]) + ", ..." * (len(names) > 10)
-    return f"{len(names):,} {noun}{plural} ({listed})"
+    return f"{how_many(len(names), noun)} ({listed})"

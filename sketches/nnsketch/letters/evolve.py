@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nn_core.data import Array
+from nn_core.evolution import wrong_bits
 from nnsketch.draw.chart import error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain, signed
@@ -119,7 +120,7 @@ class EvolveView(View):
         names, rest = inside.trim(top=(inside.h - 50 - tall - deep) / 2).cut_y(18, gap=2)
         champions, rest = rest.cut_y(tall, gap=10)
         blocks, verdicts = rest.cut_y(deep, gap=2)
-        wrong = ((letters.outputs(letters.templates) >= 0) != (letters.targets > 0)).sum(axis=0)
+        wrong = wrong_bits(letters.outputs(letters.templates), letters.targets).sum(axis=0)
         columns = (part.grid(7, gap=6) for part in (names, champions, blocks))
         for bit, (name, champion, block) in enumerate(zip(*columns, strict=True)):
             pen.text(f"bit {bit + 1}", name.cx, name.cy, align="centre")

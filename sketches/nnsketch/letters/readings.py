@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from nn_core.data import Array
+from nn_core.evolution import wrong_bits
 from nn_core.experiments.letters.noise import corrupt
 from nnsketch.draw.chart import percent
 from nnsketch.draw.layout import Box
@@ -86,8 +87,8 @@ def _draw_bits(pen: Pen, box: Box, sums: Array, targets: Array) -> None:
     """Filled for +1, hollow for -1, and crossed when wrong."""
     cells = box._replace(w=min(box.w, 7 * 23)).grid(len(sums))
     size = min(cells[0].w - 3, box.h - 2)
-    for total, target, cell in zip(sums, targets, cells, strict=True):
+    for total, wrong, cell in zip(sums, wrong_bits(sums, targets), cells, strict=True):
         ring = 2 * int(total < 0)
         pen.circle(cell.cx, cell.cy, size - ring, pen.theme.signed(total), ring)
-        if (total >= 0) != (target > 0):
+        if wrong:
             pen.crosses(np.array([[cell.cx, cell.cy]]), size, 2.6)

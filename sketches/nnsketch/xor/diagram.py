@@ -3,6 +3,7 @@
 import numpy as np
 
 from nn_core.data import Array
+from nn_core.experiments.xor import Xor
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import enlarged, mosaic
@@ -25,10 +26,14 @@ def diagram_card(pen: Pen, box: Box, player: Player) -> None:
     if net.restart_count:
         title += f", restarted {net.restart_count:,}×"
     notes = ["blue +   orange −   width = size   click to type", "blue +   orange −"]
-    if sum(layer[0, :-1].size for layer in net.layers) > MOST_LINES or max(net.sizes) > MOST_ROWS:
+    if _is_crowded(net) or max(net.sizes) > MOST_ROWS:
         first = f"first {MOST_ROWS} inputs, " * (net.sizes[0] > MOST_ROWS)
         notes = [f"{first}strongest weights; click a neuron for all", f"{first}strongest weights"]
     Diagram(pen, pen.card(box, title, *notes), player).draw()
+
+
+def _is_crowded(net: Xor) -> bool:
+    return sum(layer[0, :-1].size for layer in net.layers) > MOST_LINES
 
 
 class Diagram:
@@ -82,7 +87,7 @@ class Diagram:
             numbered = self.caption_lines > 0 and self.gap > 96
             places = wires.draw_curves(pen, starts, ends, weights, numbered)
         else:
-            if sum(each[0, :-1].size for each in self.net.layers) > MOST_LINES:
+            if _is_crowded(self.net):
                 most = min(weights.size, MOST_LINES // len(self.net.layers))
                 shown = np.abs(weights) >= np.partition(np.abs(weights), -most, axis=None)[-most]
                 shown &= np.cumsum(shown).reshape(shown.shape) <= most
