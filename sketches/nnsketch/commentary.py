@@ -9,7 +9,6 @@ from nn_core.experiment import Diagnosis
 
 HOLD_SECONDS = 0.75  # before one verdict gives way to another
 REST_FACTOR = 30  # a diagnosis is followed by a rest this many times as long
-LEAST_REST = 0.1  # seconds: numbers that change faster cannot be read
 
 
 class Commentary:
@@ -18,12 +17,14 @@ class Commentary:
         self._situation: Any = None
         self._refresh_at = self._reword_at = 0.0
 
-    def say(self, diagnose: Callable[[], Diagnosis], situation: Any, playing: bool) -> Diagnosis:
+    def say(
+        self, diagnose: Callable[[], Diagnosis], situation: Any, playing: bool, least_rest: float
+    ) -> Diagnosis:
         """While paused, or when the `situation` changes, it is brought up to date at once."""
         at_once, began = not playing or situation != self._situation, perf_counter()
         if at_once or began >= self._refresh_at:
             fresh = diagnose()
-            self._refresh_at = began + max(LEAST_REST, REST_FACTOR * (perf_counter() - began))
+            self._refresh_at = began + max(least_rest, REST_FACTOR * (perf_counter() - began))
             if _verdict(fresh) != _verdict(self._said):
                 if not at_once and began < self._reword_at:
                     return self._said

@@ -17,6 +17,7 @@ FRAMES_A_SECOND = 60
 SLOW_SPEEDS = [1 / frames for frames in (1200, 600, 300, 180, 120, 60, 30, 15, 6, 3, 2)]
 SPEEDS = (*SLOW_SPEEDS, 1, 2, 3, 6, 12, 25, 50, 100, 200, inf)  # steps a frame
 FRAMES_BEFORE_REST = 90
+FLAT_OUT_REST = 0.1  # seconds between status sentences, which leaves more time for training
 SEEK_SECONDS = 0.1  # a seek may hold up a frame, sooner than show the steps on its way
 
 
@@ -169,7 +170,8 @@ class Player:
         if self.preset and self.waiting:
             return Diagnosis("learning", self.preset.question)
         situation = (self.view, self.changes, self.playing, self.view.finished())
-        return self._commentary.say(self.view.status, situation, self.playing)
+        rest = FLAT_OUT_REST if self.flat_out else 0
+        return self._commentary.say(self.view.status, situation, self.playing, rest)
 
     # Changes
 
