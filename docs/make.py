@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 from nnsketch import catalogue, cli
-from nnsketch.controls import KEYS, key_name
+from nnsketch.app.controls import KEYS, key_name
 from nnsketch.files.presets import course, read_preset
 
 DOCS = Path(__file__).parent

@@ -31,10 +31,12 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
-    """No test touches the real state folder or the checkout, or leaves a sketch loaded."""
+    """No test data_edits the real state folder or the checkout, or leaves a sketch loaded."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setattr("nnsketch.files.kept.folder", lambda: tmp_path / "state/nnsketch/runs")
+    monkeypatch.setattr(
+        "nnsketch.files.runs.autosave.folder", lambda: tmp_path / "state/nnsketch/runs"
+    )
     monkeypatch.setattr("nnsketch.catalogue.own_sketches", {})
     monkeypatch.setattr("nnsketch.catalogue.files_run", set())
 

@@ -4,39 +4,39 @@ from math import inf
 
 from nn_core import Run
 from nnsketch import catalogue
-from nnsketch.controls import Controls
+from nnsketch.app.controls import Controls
+from nnsketch.app.player import Player
+from nnsketch.app.state import App
+from nnsketch.backend.pictures import Camera
 from nnsketch.draw.layout import Box
 from nnsketch.files.presets import read_preset
-from nnsketch.player import Player
-from nnsketch.stage.pictures import Camera
-from nnsketch.studio import Studio
 
 
 class Driver:
     def __init__(self, name, preset=None, size=(1280, 800), theme="light", **settings):
         sketch, preset = catalogue.sketch_named(name), preset and read_preset(preset)
         values, data, _ = catalogue.prepare(sketch, settings, preset)
-        self.studio = Studio(Player(sketch, Run(sketch.experiment, values, data), preset), theme)
-        self.studio.camera = lambda: Camera(self.studio, size)
-        self.camera = Camera(self.studio, size)
+        self.app = App(Player(sketch, Run(sketch.experiment, values, data), preset), theme)
+        self.app.camera = lambda: Camera(self.app, size)
+        self.camera = Camera(self.app, size)
         self.pen = self.camera.pen
-        self.controls = Controls(self.studio, self.pen, self.draw)
+        self.controls = Controls(self.app, self.pen, self.draw)
 
     @property
     def player(self):
-        return self.studio.player
+        return self.app.player
 
     @property
     def run(self):
         return self.player.run
 
     def draw(self):
-        self.pen.theme = self.studio.theme
+        self.pen.theme = self.app.theme
         return self.camera.picture(self.controls)
 
     def frames(self, count=1):
         for _ in range(count):
-            self.studio.tick(inf)
+            self.app.tick(inf)
         self.controls.stale = True
 
     def keys(self, *keys):

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from nn_core import perceptron, randomness
-from nn_core.data import Array, Data, Table
+from nn_core.data import Array, Data, Table, datasets
+from nn_core.data.separable import separable
 from nn_core.errors import InputError
-from nn_core.experiment import Diagnosis, Earlier, Experiment, Measures, State
-from nn_core.experiments import datasets
 from nn_core.experiments.points import Points, PointSettings, make_points, source, suggest_split
-from nn_core.separable import separable
-from nn_core.settings import constant
+from nn_core.runs.experiment import Diagnosis, Earlier, Experiment, Measures, State
+from nn_core.runs.settings import constant
 
 EVERY_ROW = slice(None)
 
@@ -53,7 +52,7 @@ class Line(Experiment[LineSettings]):
         table = source(self.settings, self.data)
         self.examples = len(table.inputs)
         pair = two_classes(table, self.settings.classes)
-        self.points = make_points(pair, self.settings, self.touches)
+        self.points = make_points(pair, self.settings, self.data_edits)
         self.inputs, self.desired = _examples(self.points)
         self.stack_size = max(1, min(1000, 100_000 // len(self.inputs)))
         self.footprint = 8 * len(self.seeds) * (4 * self.inputs.shape[1] + 16)

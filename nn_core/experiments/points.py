@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from nn_core import randomness
-from nn_core.data import Array, Data, Table
+from nn_core.data import Array, Data, Table, datasets
 from nn_core.errors import InputError
-from nn_core.experiment import Edit
-from nn_core.experiments import datasets
-from nn_core.settings import Settings, constant
+from nn_core.runs.experiment import Edit
+from nn_core.runs.settings import Settings, constant
 
 FEWEST_TO_SPLIT = 20  # a smaller table is all trained on, unless a test share is asked for
 
@@ -111,11 +110,11 @@ def source(settings: PointSettings, data: Data) -> Table:
 _scatter = lru_cache(maxsize=2)(datasets.scatter)
 
 
-def make_points(table: Table, settings: PointSettings, touches: tuple[Edit, ...]) -> Points:
+def make_points(table: Table, settings: PointSettings, data_edits: tuple[Edit, ...]) -> Points:
     """Touches are add (target, *inputs), relabel (id, target) and remove (id,)."""
     share = settings.test_share if table.name not in datasets.GATES else 0.0
     points = _split(table, share, settings.data_seed)
-    return _touched(points, touches) if touches else points
+    return _edited(points, data_edits) if data_edits else points
 
 
 @lru_cache(maxsize=2)  # a live constant changes often, and a large table is slow to split
@@ -150,17 +149,17 @@ def centre_and_scale(values: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=2)
-def _touched(points: Points, touches: tuple[Edit, ...]) -> Points:
+def _edited(points: Points, data_edits: tuple[Edit, ...]) -> Points:
     """Edits leave the scaling alone, so that the weights keep their meaning."""
     table = points.table
-    added = np.array([touch.value for touch in touches if touch.name == "add"], float)
+    added = np.array([edit.value for edit in data_edits if edit.name == "add"], float)
     added = added.reshape(len(added), 1 + len(table.features))
     ids = np.concatenate([-1 - np.arange(len(added)), points.ids])
     targets = np.concatenate([added[:, 0].astype(table.targets.dtype), table.targets])
-    for touch in touches:
-        if touch.name == "relabel":
-            targets[ids == touch.value[0]] = touch.value[1]
-    kept = ~np.isin(ids, [touch.value[0] for touch in touches if touch.name == "remove"])
+    for edit in data_edits:
+        if edit.name == "relabel":
+            targets[ids == edit.value[0]] = edit.value[1]
+    kept = ~np.isin(ids, [edit.value[0] for edit in data_edits if edit.name == "remove"])
     trained = int(kept[: len(added) + points.trained].sum())
     if not trained:
         raise InputError("That is the last training point: add another before you remove it.")

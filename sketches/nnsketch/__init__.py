@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from nnsketch.draw.chart import error_card
     from nnsketch.draw.layout import Box
     from nnsketch.draw.pen import Pen
-    from nnsketch.files.runs import save
+    from nnsketch.files.runs.saving import save
     from nnsketch.sketch import Sketch, View
 
 __all__ = ["Box", "Pen", "Sketch", "View", "error_card", "load", "save", "start"]
-_HOMES = ("sketch", "draw.chart", "catalogue", "files.runs")
+_HOMES = ("sketch", "draw.chart", "catalogue", "files.runs.saving")
 
 
 def __getattr__(name: str) -> Any:

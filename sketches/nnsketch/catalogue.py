@@ -5,18 +5,17 @@ from importlib import import_module, resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nn_core.data import Data
+from nn_core.data import Data, datasets
 from nn_core.errors import InputError
-from nn_core.experiment import Experiment
-from nn_core.experiments import datasets
-from nn_core.settings import Settings
-from nn_core.timeline import Run
+from nn_core.runs.experiment import Experiment
+from nn_core.runs.run import Run
+from nn_core.runs.settings import Settings
 from nnsketch.files.presets import Preset, read_preset
 from nnsketch.files.reading import user_path
 from nnsketch.sketch import Sketch
 
 if TYPE_CHECKING:
-    from nnsketch.files.runs import Opened
+    from nnsketch.files.runs.saving import Opened
 
 BUILT_IN = {"perceptron": "Perceptron", "xor": "XOR", "letters": "Letters"}
 READING = ("data", "label", "features", "grid", "font_size")  # settings that say what to read
@@ -39,14 +38,14 @@ def sketch_named(name: str) -> Sketch:
         raise InputError(
             f"There is no sketch or command {name:.40}: try {', '.join(BUILT_IN)} or --help."
         )
-    return import_module(f"nnsketch.{name}").SKETCH
+    return import_module(f"nnsketch.views.{name}").SKETCH
 
 
 def add_sketch(path: Path) -> Sketch:
     """Run a person's sketch file. Only a file that they name is ever run."""
     if not path.is_file():
         raise InputError(f"There is no file {path}: `nnsketch new {path}` writes one.")
-    from nnsketch.own import read_sketch
+    from nnsketch.user_sketch import read_sketch
 
     files_run.add(str(path))
     sketch = read_sketch(path)
@@ -85,7 +84,7 @@ def prepare(
 
 def read_data(sketch: Sketch, settings: Any) -> tuple[Data, list[str]]:
     if sketch.reads == "letters":
-        from nnsketch.files import letters
+        from nnsketch.files.glyphs import letters
 
         if settings.data == "font":
             return letters.font(), []
@@ -127,7 +126,7 @@ def start(sketch: str, preset: str | Path | None = None, **settings: Any) -> Run
 
 
 def open_run(path: Path) -> "Opened":
-    from nnsketch.files.runs import read_run
+    from nnsketch.files.runs.saving import read_run
 
     def experiment_named(name: str) -> type[Experiment[Any]]:
         if name not in names():

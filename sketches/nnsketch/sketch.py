@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
-from nn_core.experiment import Diagnosis, Experiment
-from nn_core.timeline import Run
+from nn_core.runs.experiment import Diagnosis, Edit, Experiment
+from nn_core.runs.run import Kind, Run
+from nnsketch.draw.layout import Box
+from nnsketch.draw.pen import Pen
 
-if TYPE_CHECKING:
-    from nnsketch.draw.layout import Box
-    from nnsketch.draw.pen import Pen
-    from nnsketch.player import Player
+Shared = TypeVar("Shared")
 
 
 class Clock(Protocol):
-    """What the timeline moves: a run, or a crowd of starts."""
+    """What the timeline moves: a run, or many starts."""
 
     @property
     def step(self) -> int: ...
@@ -23,17 +22,35 @@ class Clock(Protocol):
     def seek(self, goal: int, deadline: float = ...) -> None: ...
 
 
-class View:
+class Playback(Protocol[Kind]):
+    """What a view may know and ask of the player that shows it."""
+
+    run: Run[Kind]
+    paused: bool
+    phase: float  # how far the next step is along, from 0 to 1, for animations
+
+    @property
+    def playing(self) -> bool: ...
+    @property
+    def speed(self) -> float: ...
+    def shared(self, kind: Callable[["Playback[Any]"], Shared]) -> Shared: ...
+    def show(self, name: str = "") -> None: ...
+    def seek(self, step: int) -> None: ...
+    def edit(self, edit: Edit, what: str) -> None: ...
+    def replace(self, run: Run[Kind], what: str) -> None: ...
+
+
+class View(Generic[Kind]):
     """One way of looking at a run. Subclass it, give it a `name`, and write `draw`."""
 
     name = "main"
     speed: float | None = None  # steps a frame, for a view with a pace of its own
 
-    def __init__(self, player: "Player") -> None:
+    def __init__(self, player: Playback[Kind]) -> None:
         self.player = player
 
     @property
-    def run(self) -> Run[Any]:
+    def run(self) -> Run[Kind]:
         return self.player.run
 
     @property
@@ -43,7 +60,7 @@ class View:
     def get_ready(self) -> None:
         """Called after every change. It may raise InputError, to refuse the run."""
 
-    def draw(self, pen: "Pen", box: "Box") -> None:
+    def draw(self, pen: Pen, box: Box) -> None:
         """Draw inside `box`. Drawing never changes the run; the actions of spots may."""
         raise NotImplementedError
 
@@ -70,7 +87,7 @@ class View:
 class Sketch:
     title: str
     experiment: type[Experiment[Any]]
-    views: tuple[type[View], ...]
+    views: tuple[type[View[Any]], ...]
     speed: float | Callable[[Run[Any]], float] = 1  # steps a frame, until a person changes it
     reads: Literal["table", "letters"] | None = None  # what its --data takes
 

@@ -33,7 +33,7 @@ class Rolling(Experiment[RollingSettings]):
         return {"error": height, "solved": height < 0.001}
 
 
-class Valley(View):
+class Valley(View[Rolling]):
     """What is seen. `pen.g` is a py5 graphics object: the window, a picture or an SVG."""
 
     name = "valley"

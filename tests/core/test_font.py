@@ -1,6 +1,6 @@
 import numpy as np
 
-from nnsketch.files.letters import font
+from nnsketch.files.glyphs.letters import font
 
 
 def test_it_has_every_printable_character_in_five_by_seven():

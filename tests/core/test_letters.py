@@ -8,7 +8,6 @@ from sklearn.datasets import load_digits
 
 from nn_core.data import Glyphs
 from nn_core.errors import InputError
-from nn_core.experiment import Edit
 from nn_core.experiments.letters import (
     Backpropagation,
     Letters,
@@ -18,9 +17,10 @@ from nn_core.experiments.letters import (
 )
 from nn_core.experiments.letters.alphabet import pick
 from nn_core.experiments.letters.roster import Roster
-from nn_core.starts import Starts
-from nn_core.timeline import Run
-from nnsketch.files.letters import font
+from nn_core.runs.experiment import Edit
+from nn_core.runs.run import Run
+from nn_core.runs.starts import Starts
+from nnsketch.files.glyphs.letters import font
 
 FONT = font()
 WORDS = Glyphs("pets", ("cat", "d'g\"", "ёж"), FONT.pixels[65:68])

@@ -4,10 +4,10 @@ from scipy.optimize import linprog
 from scipy.stats import binomtest, kstest
 
 from nn_core import Edit, InputError, Run, Starts, Table, perceptron, randomness
-from nn_core.experiments import datasets
+from nn_core.data import datasets
+from nn_core.data.separable import separable
 from nn_core.experiments.line import Line, LineSettings
-from nn_core.separable import separable
-from nn_core.starts import interval
+from nn_core.runs.starts import interval
 
 
 def test_a_zero_sum_answers_plus_one():

@@ -7,7 +7,7 @@ import pytest
 import nnsketch
 from nn_core import Edit, InputError, Run, Starts
 from nnsketch import catalogue
-from nnsketch.player import Player
+from nnsketch.app.player import Player
 
 CHANGES = {
     "perceptron": {"learning_constant": (0.01, 0.1), "slope": (-1.0, 2.0), "points": (40, 600)},
@@ -27,7 +27,7 @@ CHANGES = {
 
 def replayed(run):
     """The state that a plain loop reaches, with no checkpoints and no seeking."""
-    settings, touches, seeds = run.first_settings, (), np.array([run.first_settings.seed])
+    settings, data_edits, seeds = run.first_settings, (), np.array([run.first_settings.seed])
     experiment = run.kind(settings, run.data, seeds)
     for step in range(run.step + 1):
         for edit in (edit for edit in run.edits if edit.step == step):
@@ -36,8 +36,8 @@ def replayed(run):
                 continue
             if edit.kind == "constant":
                 settings = settings.changed(**{edit.name: edit.value})
-            touches += (edit,) * (edit.kind == "data")
-            state, experiment = experiment.state, run.kind(settings, run.data, seeds, touches)
+            data_edits += (edit,) * (edit.kind == "data")
+            state, experiment = experiment.state, run.kind(settings, run.data, seeds, data_edits)
             experiment.restore(step, state)
         if step < run.step:
             experiment.step()

@@ -7,14 +7,13 @@ import numpy as np
 import pytest
 from sklearn import datasets as samples
 
-from nn_core.data import Table
+from nn_core.data import Table, datasets
 from nn_core.errors import InputError
-from nn_core.experiment import Earlier, Edit
-from nn_core.experiments import datasets
 from nn_core.experiments.xor import Xor, XorSettings
-from nn_core.schedule import train_until
-from nn_core.starts import Starts
-from nn_core.timeline import Run
+from nn_core.runs.experiment import Earlier, Edit
+from nn_core.runs.run import Run
+from nn_core.runs.schedule import train_until
+from nn_core.runs.starts import Starts
 
 PRESETS = ("original", "reliable", "spiral", "stuck", "too-large", "overfitting")
 

@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 
 from nn_core.data import Glyphs
 from nn_core.errors import InputError
-from nnsketch.files.letters import font, glyphs_text, read_glyphs, read_grids
+from nnsketch.files.glyphs.letters import font, glyphs_text, read_glyphs, read_grids
 
 L_AND_T = np.array([[[1, 0, 0], [1, 0, 0], [1, 1, 1]], [[1, 1, 1], [0, 1, 0], [0, 1, 0]]])
 BLOCKS = "L\n#..\n#..\n###\n\nT\n###\n.#.\n.#.\n"

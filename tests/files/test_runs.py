@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from nnsketch import load, save, start
-from nnsketch.files import letters, runs
+from nnsketch.files.glyphs import letters
+from nnsketch.files.runs import saving
 from nnsketch.files.writing import write_text
 
 FIXTURES = sorted(Path(__file__).with_name("saved").glob("*.json"))
@@ -125,7 +126,7 @@ def test_a_run_from_another_processor_passes_marked_and_opens_with_its_weights(
 )
 def test_a_bad_run_file_gets_one_sentence(spoil, cause, nnsketch):
     Path("evil.py").write_text("open('ran', 'w')")
-    Path("run.json").write_text(spoil(runs.run_text(start("xor").train(20))))
+    Path("run.json").write_text(spoil(saving.run_text(start("xor").train(20))))
     for command in (
         "train run.json",
         "export run.json --out a.csv",

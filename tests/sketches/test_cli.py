@@ -9,7 +9,7 @@ from PIL import Image
 from sklearn import datasets
 
 from desktop import NNSKETCH
-from nnsketch import perceptron
+from nnsketch.views import perceptron
 
 ONE = {"sketch", "steps", "solved", "solved_at", "error", "accuracy", "test_accuracy", "examples"}
 

@@ -9,17 +9,17 @@ import pytest
 from driver import Driver
 from nn_core import Starts
 from nnsketch import load, start
-from nnsketch.controls import KEYS
-from nnsketch.files import kept
+from nnsketch.app.controls import KEYS
+from nnsketch.files.runs import autosave
 from nnsketch.files.tables import read_table
-from nnsketch.perceptron import equation
-from nnsketch.xor.working import Working
+from nnsketch.views.perceptron.line import equation
+from nnsketch.views.xor.arithmetic import Arithmetic
 
 
-def finish_errands(driver):
-    while driver.studio.notice == "Saving…":
+def finish_jobs(driver):
+    while driver.app.notice == "Saving…":
         time.sleep(0.01)
-        driver.studio.errands.tick()
+        driver.app.jobs.tick()
 
 
 def plane_spot(driver):
@@ -37,7 +37,7 @@ def test_a_live_constant_keeps_the_weights_and_a_structural_one_starts_again():
     )
     driver.keys("Down", "Right", "Right")
     assert (driver.run.experiment.sizes, driver.run.step) == ((2, 4, 1), 0)
-    assert "starts the run again" in driver.studio.notice
+    assert "starts the run again" in driver.app.notice
     driver.keys("z", "z")
     assert (driver.run.step, driver.run.settings.hidden) == (300, (2,))
     driver.keys("z", "z", "Shift+z")
@@ -47,9 +47,9 @@ def test_a_live_constant_keeps_the_weights_and_a_structural_one_starts_again():
 def test_a_typed_value_is_checked_and_may_use_a_decimal_comma():
     driver = Driver("xor")
     driver.keys("Enter", *"nan", "Enter")
-    assert "cannot be nan" in driver.studio.dialog.problem
+    assert "cannot be nan" in driver.app.dialog.problem
     driver.keys(*["Backspace"] * 3, *"0,25", "Enter")
-    assert driver.run.settings.learning_constant == 0.25 and not driver.studio.dialog
+    assert driver.run.settings.learning_constant == 0.25 and not driver.app.dialog
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_typed_numbers_mean_one_thing_or_are_refused(downs, typed, name, expecte
     before = driver.run.settings
     driver.keys(*["Down"] * downs, *["Up"] * -downs, "Enter", *typed, "Enter")
     if isinstance(expected, str):
-        assert expected in driver.studio.dialog.problem and driver.run.settings == before
+        assert expected in driver.app.dialog.problem and driver.run.settings == before
     else:
         assert getattr(driver.run.settings, name) == expected
 
@@ -122,7 +122,7 @@ def test_a_weight_is_typed_on_its_label():
     driver = Driver("xor")
     weight = driver.run.experiment.layers[0][0, 1, 0]
     driver.click_text(f"{weight:+.2f}".replace("-", "−"))
-    assert driver.studio.dialog.title == "Weight from x2 to h1"
+    assert driver.app.dialog.title == "Weight from x2 to h1"
     driver.keys(*"-2.5", "Enter")
     assert driver.run.experiment.layers[0][0, 1, 0] == -2.5
 
@@ -138,7 +138,7 @@ def test_points_are_edited_with_the_keyboard_alone_and_saved(name):
         table.inputs[0] == pytest.approx([0.5 + 1.4 / 15, 0.5], abs=0.01) and table.targets[0] == 1
     )
     driver.keys("Enter", "d")
-    finish_errands(driver)
+    finish_jobs(driver)
     saved, _ = read_table(next(Path().glob("*-data.csv")))
     assert saved.targets.tolist() == [0, 0, 0, 0, 1]
     driver.keys("Delete")
@@ -184,7 +184,7 @@ def test_a_bad_file_leaves_the_run_and_a_good_one_asks_for_two_classes():
     run = driver.run
     driver.keys("o", *"bad", "Enter")
     driver.frames(2)
-    assert driver.run is run and "bad.csv, line 3" in driver.studio.notice
+    assert driver.run is run and "bad.csv, line 3" in driver.app.notice
     driver.keys("o", *"good", "Enter")
     driver.frames(2)
     driver.keys("z", "Enter", "Enter")
@@ -195,7 +195,7 @@ def test_a_preset_waits_for_the_prediction():
     driver = Driver("perceptron")
     driver.keys("p", *"stuck", "Enter")
     assert driver.player.paused and driver.run.settings.seed == 2
-    assert [knob.name for knob in driver.studio.knobs] == [
+    assert [widget.name for widget in driver.app.widgets] == [
         "hidden",
         "hidden",
         "learning_constant",
@@ -207,22 +207,22 @@ def test_keys_never_overwrite_and_a_failed_save_is_only_a_message(monkeypatch, t
     driver = Driver("xor")
     for key in ("s", "s", "e", "Shift+e"):
         driver.keys(key)
-        finish_errands(driver)
+        finish_jobs(driver)
     names = sorted(path.name.removeprefix("nnsketch-xor-0") for path in Path().iterdir())
     assert names == ["-2.json", ".json", ".png", ".svg"]
-    monkeypatch.setattr(driver.studio.errands, "_name", lambda: tmp_path / "gone" / "a.json")
+    monkeypatch.setattr(driver.app.jobs, "_name", lambda: tmp_path / "gone" / "a.json")
     driver.keys("s")
-    finish_errands(driver)
+    finish_jobs(driver)
     driver.frames()
-    assert "Could not write" in driver.studio.notice and driver.run.step == 6
+    assert "Could not write" in driver.app.notice and driver.run.step == 6
 
 
 def test_runs_are_kept_at_intervals(monkeypatch):
-    monkeypatch.setattr("nnsketch.errands.KEEP_SECONDS", 0)
+    monkeypatch.setattr("nnsketch.app.jobs.KEEP_SECONDS", 0)
     driver = Driver("xor")
     driver.frames(2)
-    driver.studio.errands._writer.shutdown()
-    assert load(kept.newest_first()[0]).step == 6
+    driver.app.jobs._writer.shutdown()
+    assert load(autosave.newest_first()[0]).step == 6
 
 
 def test_an_overflow_pauses_and_says_why():
@@ -247,7 +247,7 @@ def test_an_overflow_pauses_and_says_why():
     ],
 )
 def test_the_working_adds_up_as_it_is_printed(settings):
-    working = Working(start("xor", **settings).train(303).experiment)
+    working = Arithmetic(start("xor", **settings).train(303).experiment)
     for stage in range(3):
         for line in working.lines(stage, 0, 99):
             terms = line.terms.replace("−", "-").replace("×", "*").replace("²", "**2")
@@ -284,6 +284,6 @@ def test_no_keys_or_clicks_crash_it(seed):
             dice.choice([driver.click, driver.click, driver.controls.remove, driver.controls.move])(
                 *place
             )
-        driver.studio.tick(time.perf_counter() + 0.002)
+        driver.app.tick(time.perf_counter() + 0.002)
         driver.draw()
         assert driver.run.is_finite()

@@ -14,7 +14,7 @@ from sklearn.datasets import load_iris
 
 from desktop import Window
 from nnsketch import cli
-from nnsketch.files import letters
+from nnsketch.files.glyphs import letters
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

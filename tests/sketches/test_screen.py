@@ -47,4 +47,4 @@ def test_text_is_clear(run, size, theme):
         assert len(texts) > 40 and not list(faults(texts, size)), view.name
         assert all((before[name] == driver.run.state[name]).all() for name in before)
         sentence = driver.player.status().sentence
-        assert len(driver.pen.wrap(sentence, size[0] - 80, driver.studio.theme.body)) <= 2
+        assert len(driver.pen.wrap(sentence, size[0] - 80, driver.app.theme.body)) <= 2

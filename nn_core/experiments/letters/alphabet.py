@@ -10,7 +10,7 @@ import numpy as np
 from nn_core import randomness
 from nn_core.data import Array, Glyphs
 from nn_core.errors import InputError, require_memory
-from nn_core.experiment import Edit
+from nn_core.runs.experiment import Edit
 
 PLACE_VALUES = 2 ** np.arange(6, -1, -1)  # of the seven ASCII bits, bit 1 first
 Drawing = tuple[str, tuple[float, ...]]  # a label and its pixels
@@ -127,11 +127,11 @@ class Alphabet:
 
 
 def make_alphabet(
-    data: Glyphs, letters: str, spells_bits: bool, touches: tuple[Edit, ...]
+    data: Glyphs, letters: str, spells_bits: bool, data_edits: tuple[Edit, ...]
 ) -> Alphabet:
     """The chosen glyphs of `data`, followed by the examples that a person added."""
     labels = pick(letters, data)
-    drawings = tuple(_drawing(touch, labels, data.pixels[0].size) for touch in touches)
+    drawings = tuple(_drawing(edit, labels, data.pixels[0].size) for edit in data_edits)
     return _alphabet(data, labels, spells_bits, drawings)
 
 
@@ -148,8 +148,8 @@ def _alphabet(
     return Alphabet(Glyphs(data.name, names, pixels, data.ink), labels, spells_bits)
 
 
-def _drawing(touch: Edit, labels: tuple[str, ...], area: int) -> Drawing:
-    match touch.name, touch.value:
+def _drawing(edit: Edit, labels: tuple[str, ...], area: int) -> Drawing:
+    match edit.name, edit.value:
         case "add", [label, *pixels] if label in labels and len(pixels) == area:
             if all(isinstance(pixel, Real) and 0 <= float(pixel) <= 1 for pixel in pixels):
                 return label, tuple(pixels)

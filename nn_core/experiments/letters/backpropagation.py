@@ -5,9 +5,9 @@ import numpy as np
 from nn_core import network
 from nn_core.data import Array
 from nn_core.errors import require_memory
-from nn_core.experiment import State
 from nn_core.experiments.letters.reader import Reader
 from nn_core.optimisers import plain
+from nn_core.runs.experiment import State
 
 PACE = 10  # the learning constant times the number of inputs, so that wide nets do not overshoot
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from nn_core import evolution
 from nn_core.data import Array
-from nn_core.experiment import Diagnosis, Earlier
+from nn_core.data.separable import separable
 from nn_core.experiments.letters import noise
 from nn_core.experiments.letters.alphabet import quoted
-from nn_core.separable import separable
+from nn_core.runs.experiment import Diagnosis, Earlier
 
 if TYPE_CHECKING:
     from nn_core.experiments.letters.experiment import Letters

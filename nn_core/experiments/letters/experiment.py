@@ -10,13 +10,13 @@ import numpy as np
 from nn_core import evolution
 from nn_core.data import Array
 from nn_core.errors import require_memory
-from nn_core.experiment import Diagnosis, Earlier, Measures, State
 from nn_core.experiments.letters import diagnosis, portraits
 from nn_core.experiments.letters.nets import Design
 from nn_core.experiments.letters.reader import Reader, random_bytes
 from nn_core.experiments.letters.roster import Roster
 from nn_core.experiments.letters.script import write_script
 from nn_core.randomness import Blocks
+from nn_core.runs.experiment import Diagnosis, Earlier, Measures, State
 
 # Costs are rough nanoseconds, worked out from sizes so that no result depends on a clock.
 PIECE_COST = 1_000_000

@@ -9,10 +9,10 @@ import numpy as np
 from nn_core import evolution, randomness
 from nn_core.data import Array, Data, Glyphs
 from nn_core.errors import InputError, require_memory
-from nn_core.experiment import Experiment, Measures, State
 from nn_core.experiments.letters import nets
 from nn_core.experiments.letters.alphabet import is_ascii, make_alphabet
 from nn_core.experiments.letters.settings import LettersSettings
+from nn_core.runs.experiment import Experiment, Measures, State
 
 MOST_EXAMPLES = 800  # that one step learns from
 MOST_PIXELS = 500_000  # in those examples together
@@ -47,7 +47,7 @@ class Reader(Experiment[LettersSettings]):
         settings, data = self.settings, self.data
         if not isinstance(data, Glyphs):
             raise InputError("The letters sketch learns from pictures of letters: give it some.")
-        self.alphabet = make_alphabet(data, settings.letters, settings.spells_bits, self.touches)
+        self.alphabet = make_alphabet(data, settings.letters, settings.spells_bits, self.data_edits)
         self.glyphs, self.labels = self.alphabet.glyphs, self.alphabet.labels
         self.targets = self.alphabet.targets
         count = len(self.glyphs.labels)

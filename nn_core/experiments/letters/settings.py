@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from nn_core.settings import Settings, constant, seed_constant
+from nn_core.runs.settings import Settings, constant, seed_constant
 
 NoiseKind = Literal["flips", "gaussian", "blur", "shift"]
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from nn_core.data import Array
-from nn_core.experiment import Diagnosis
 from nn_core.experiments.xor.symptoms import Symptoms
+from nn_core.runs.experiment import Diagnosis
 
 SMALLER_PENALTY = "The penalty may be holding the weights back: try a smaller one."
 

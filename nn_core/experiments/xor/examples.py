@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nn_core.data import Array
-from nn_core.experiments import datasets
+from nn_core.data import Array, datasets
+from nn_core.data.separable import separable
 from nn_core.experiments.points import Points, centre_and_scale
-from nn_core.separable import separable
 
 SAMPLE_ROWS = 2000
 FURTHEST = 1e9  # standard deviations: a wild value must not overflow 32-bit numbers

@@ -10,7 +10,6 @@ import numpy as np
 from nn_core import network, optimisers, randomness
 from nn_core.data import Array, Data
 from nn_core.errors import require_memory
-from nn_core.experiment import Diagnosis, Earlier, Experiment, Measures, State
 from nn_core.experiments.points import make_points, source
 from nn_core.experiments.xor import scoring
 from nn_core.experiments.xor.batches import BLOCK_NUMBERS, Batches
@@ -21,6 +20,7 @@ from nn_core.experiments.xor.settings import XorSettings, suggest
 from nn_core.experiments.xor.symptoms import Symptoms
 from nn_core.layout import layout_for
 from nn_core.network import Network
+from nn_core.runs.experiment import Diagnosis, Earlier, Experiment, Measures, State
 
 WORKING_NUMBERS = 500_000  # in the arrays of one pass: few enough to stay in the cache
 MOST_WORK = 40_000_000_000  # weights x examples, before training gives up: a few seconds
@@ -55,7 +55,7 @@ class Xor(Experiment[XorSettings]):
         table = source(settings, self.data)
         extras = Extras(settings.squares, settings.product, settings.sines)
         self.task = make_examples(
-            make_points(table, settings, self.touches), settings.centred, extras
+            make_points(table, settings, self.data_edits), settings.centred, extras
         )
         self.points, self.input_names = self.task.points, self.task.input_names
         self.examples, self.rule = len(table.inputs), scoring.rule(self.task)
@@ -192,7 +192,7 @@ class Xor(Experiment[XorSettings]):
     @np.errstate(all="ignore")
     def explain(self) -> Update:
         """What the next step will do to the first start, found by taking it on a copy."""
-        twin = Xor(self.settings, self.data, self.seeds[:1], self.touches)
+        twin = Xor(self.settings, self.data, self.seeds[:1], self.data_edits)
         twin.restore(self.steps, {name: array[:1] for name, array in self.state.items()})
         twin._batches = Batches(self.task, twin.seeds, self.batch_size, most_steps=1)
         twin.step()

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nn_core.data import Array
-from nn_core.experiment import Measures
 from nn_core.experiments.xor.examples import Examples
 from nn_core.layout import sum_of_squares
+from nn_core.runs.experiment import Measures
 
 CLOSE = 0.1  # of the gap between two classes, or of a quantity's standard deviation
 WRONG = 0.01  # the share of training points that a solved net may still misclassify

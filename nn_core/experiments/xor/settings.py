@@ -5,10 +5,9 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from nn_core.data import Data, Table
-from nn_core.experiments import datasets
+from nn_core.data import Data, Table, datasets
 from nn_core.experiments.points import PointSettings, data_constant, suggest_split
-from nn_core.settings import constant
+from nn_core.runs.settings import constant
 
 MOST_LAYERS, MOST_NEURONS = 6, 32
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nn_core.activations import ACTIVATIONS
-from nn_core.data import Array
-from nn_core.experiment import Earlier
-from nn_core.experiments import datasets
+from nn_core.data import Array, datasets
+from nn_core.runs.experiment import Earlier
 
 if TYPE_CHECKING:
     from nn_core.experiments.xor.experiment import Xor

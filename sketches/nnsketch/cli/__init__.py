@@ -28,10 +28,10 @@ COMMANDS = {
     "open": "drawing.reopen",
     "run": "drawing.run_own",
     "doctor": "drawing.doctor",
-    "check": "saved.check",
-    "predict": "saved.predict",
-    "export": "saved.export",
-    "new": "saved.new",
+    "check": "check.check",
+    "predict": "predict.predict",
+    "export": "export.export",
+    "new": "export.new",
 }
 
 

@@ -10,21 +10,21 @@ import numpy as np
 from PIL.Image import Image
 
 from nn_core.errors import InputError
-from nn_core.settings import Declared, constant
+from nn_core.runs.settings import Declared, constant
 from nnsketch import catalogue
+from nnsketch.app.opening import open_run
+from nnsketch.app.player import Player
+from nnsketch.app.state import App
+from nnsketch.backend import java
+from nnsketch.backend.pictures import Camera
+from nnsketch.backend.window import open_window
 from nnsketch.cli import report
 from nnsketch.cli.flags import Options, note, output_path, parse, split
 from nnsketch.cli.starting import Start, StartOptions, start_from
-from nnsketch.files import kept
 from nnsketch.files.gif import write_gif
-from nnsketch.files.runs import save
+from nnsketch.files.runs import autosave
+from nnsketch.files.runs.saving import save
 from nnsketch.files.writing import Writer, write
-from nnsketch.opening import open_run
-from nnsketch.player import Player
-from nnsketch.stage import java
-from nnsketch.stage.pictures import Camera
-from nnsketch.stage.window import open_window
-from nnsketch.studio import Studio
 
 GIF_FRAMES = 60
 SMALLEST_SIDE, LARGEST_SIDE = 64, 8192
@@ -67,28 +67,28 @@ def run_own(arguments: list[str]) -> NoReturn:
 
 def reopen(arguments: list[str]) -> NoReturn:
     names, flags = split(arguments)
-    latest = [path for name in catalogue.names() for path in kept.newest_first(name)[:1]]
+    latest = [path for name in catalogue.names() for path in autosave.newest_first(name)[:1]]
     if not names:
         parse("open [RUN.json]", flags, WindowOptions)
         if not latest:
             raise InputError("No run has been kept yet: open the window first, or name a RUN.json.")
-        newest = kept.newest_first()[0].name.split(".")[0]
+        newest = autosave.newest_first()[0].name.split(".")[0]
         if newest not in catalogue.names():
             note(f"The last run was of your own sketch, {newest}: add --sketch FILE.py to open it.")
-    front = names or [str(next(path for path in kept.newest_first() if path in latest))]
+    front = names or [str(next(path for path in autosave.newest_first() if path in latest))]
     if not Path(front[0]).is_file():
         raise InputError(f"There is no file {front[0]}: check the name.")
     start, options = start_from("open", [*front, *flags], WindowOptions)
-    studio = _studio(start, options)
+    app = _studio(start, options)
     for path in [] if names else latest:
         if str(path) != front[0]:
             with suppress(InputError):  # one damaged file must not keep the others shut
-                open_run(studio, path)
-    studio.switch(start.sketch.name)
-    _open(studio, options, arguments)
+                open_run(app, path)
+    app.switch(start.sketch.name)
+    _open(app, options, arguments)
 
 
-def _studio(start: Start, options: LookOptions) -> Studio:
+def _studio(start: Start, options: LookOptions) -> App:
     if len(options.size) != 2 or not all(
         SMALLEST_SIDE <= side <= LARGEST_SIDE for side in options.size
     ):
@@ -99,15 +99,15 @@ def _studio(start: Start, options: LookOptions) -> Studio:
     if options.view or start.view in [view.name for view in player.views]:
         player.show(options.view.lower() or start.view)
     player.check_view()
-    studio = Studio(player, options.theme)
+    app = App(player, options.theme)
     player.paused = bool(start.saved)
     if start.notes or start.saved:
-        studio.say(" ".join(start.notes) or "The run is paused where it was saved: Space goes on.")
-    return studio
+        app.say(" ".join(start.notes) or "The run is paused where it was saved: Space goes on.")
+    return app
 
 
-def _open(studio: Studio, options: WindowOptions, arguments: list[str]) -> NoReturn:
-    player = studio.player
+def _open(app: App, options: WindowOptions, arguments: list[str]) -> NoReturn:
+    player = app.player
     if options.speed:
         player.speed = (
             inf if options.speed.lower() == "max" else Speed.of({"speed": options.speed}).speed
@@ -120,12 +120,12 @@ def _open(studio: Studio, options: WindowOptions, arguments: list[str]) -> NoRet
 
     def finish(failure: BaseException | None) -> int:
         code = report(failure) if failure else 0
-        note(*studio.errands.finish())
+        note(*app.jobs.finish())
         if saving:
-            note(f"Saved {save(studio.player.run, saving, studio.player.view.name)}")
+            note(f"Saved {save(app.player.run, saving, app.player.view.name)}")
         return code
 
-    open_window(studio, (options.size[0], options.size[1]), options.frames, stats, finish)
+    open_window(app, (options.size[0], options.size[1]), options.frames, stats, finish)
 
 
 def render(arguments: list[str]) -> None:
@@ -133,9 +133,9 @@ def render(arguments: list[str]) -> None:
     kind = Path(options.out).suffix.lower()
     if kind not in (".png", ".svg", ".gif"):
         raise InputError("render needs --out FILE, with a name that ends in .png, .svg or .gif.")
-    path, studio = output_path(options.out, arguments), _studio(start, options)
-    player, last = studio.player, options.steps
-    camera = Camera(studio, (options.size[0], options.size[1]))
+    path, app = output_path(options.out, arguments), _studio(start, options)
+    player, last = app.player, options.steps
+    camera = Camera(app, (options.size[0], options.size[1]))
     if last is None:
         as_saved = player.run.end and player.clock is player.run
         last = player.run.step if as_saved else player.view.story_end()

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import tyro
 
 from nn_core.errors import InputError
-from nn_core.settings import Declared, Settings, constant
+from nn_core.runs.settings import Declared, Settings, constant
 from nnsketch import catalogue
 from nnsketch.files.reading import user_path
 
@@ -83,6 +83,17 @@ def parse(
     )
     typed = {name: value for name, value in vars(parsed).items() if value is not None}
     return options.of({name: typed.pop(flag) for flag, name in own.items() if flag in typed}), typed
+
+
+def named_files(
+    usage: str, arguments: list[str], options: type[Chosen], count: int | None
+) -> tuple[list[Path], Chosen]:
+    """For a command that takes `count` files, or with None any number: those, and its options."""
+    names, flags = split(arguments)
+    chosen, _ = parse(usage, flags, options)
+    if len(names) != (count or max(1, len(names))):
+        raise InputError(f"The command is `nnsketch {usage}`.")
+    return [user_path(name) for name in names], chosen
 
 
 def _unknown(name: str, known: list[str], usage: str) -> str:

@@ -4,8 +4,8 @@ import sys
 from time import perf_counter
 from typing import Any
 
-from nn_core.starts import Starts
-from nn_core.timeline import Run
+from nn_core.runs.run import Run
+from nn_core.runs.starts import Starts
 
 QUIET_SECONDS, UPDATE_SECONDS = 1.0, 0.2
 

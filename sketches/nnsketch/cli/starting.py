@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from nn_core.data import Data
 from nn_core.errors import InputError
-from nn_core.settings import Settings, constant
-from nn_core.timeline import Run
+from nn_core.runs.run import Run
+from nn_core.runs.settings import Settings, constant
 from nnsketch import catalogue
 from nnsketch.cli.flags import Chosen, Options, note, parse, split, value_of
 from nnsketch.files.presets import Preset, read_preset
@@ -60,7 +60,7 @@ def start_from(
 def _continued(
     path: Path, usage: str, flags: list[str], options: type[Chosen]
 ) -> tuple[Start, Chosen]:
-    from nnsketch.files.checking import replay_note
+    from nnsketch.files.runs.checking import replay_note
 
     run, view, _ = catalogue.open_run(path)
     chosen, typed = parse(usage, flags, options, run.kind.settings_type)

@@ -7,8 +7,8 @@ from time import perf_counter
 from typing import Any
 
 from nn_core.errors import InputError
-from nn_core.settings import constant
-from nn_core.starts import Starts
+from nn_core.runs.settings import constant
+from nn_core.runs.starts import Starts
 from nnsketch.cli import progress
 from nnsketch.cli.flags import note, output_path
 from nnsketch.cli.starting import Start, StartOptions, start_from
@@ -46,7 +46,7 @@ def _one(
     seconds = perf_counter() - began
     result = run.result() | {"settings": run.settings.model_dump(mode="json"), "seconds": seconds}
     if path:
-        from nnsketch.files.runs import save
+        from nnsketch.files.runs.saving import save
 
         note(f"Saved {save(run, path, start.view)}")
     if run.overflowed and run.step == run.end:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nn_core.data import Array
-from nn_core.experiment import Edit
-from nn_core.timeline import Run
+from nn_core.runs.experiment import Edit
+from nn_core.runs.run import Run
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain, short, ticks
 from nnsketch.draw.pen import Pen

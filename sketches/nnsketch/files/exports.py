@@ -9,7 +9,7 @@ import numpy as np
 
 from nn_core.data import Table
 from nn_core.errors import InputError
-from nn_core.timeline import Run
+from nn_core.runs.run import Run
 from nnsketch.files.writing import Writer
 
 SCRIPT = '''"""A net trained by nnsketch. It needs NumPy alone.
@@ -70,7 +70,8 @@ def examples(run: Run[Any]) -> Any:
 
 def examples_text(run: Run[Any]) -> tuple[str, str]:
     """The examples in a form that --data reads, and the suffix for their file."""
-    from nnsketch.files import letters, tables
+    from nnsketch.files import tables
+    from nnsketch.files.glyphs import letters
 
     data = examples(run)
     return (

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nn_core.errors import InputError
-from nn_core.settings import Declared, Settings, constant
+from nn_core.runs.settings import Declared, Settings, constant
 from nnsketch.files.reading import opened, read_text, user_path
 
 FOLDER = Path(str(resources.files("nnsketch_assets") / "presets"))

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from nn_core.data.datasets import NAMES
 from nn_core.errors import InputError
-from nn_core.experiments.datasets import NAMES
 
 MOST_BYTES = 100_000_000
 ENCODINGS = (

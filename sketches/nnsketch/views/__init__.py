@@ -1,1 +1,1 @@
-"""Views, and parts of views, that several sketches share."""
+"""The built-in sketches: a folder each, and one for what they share."""

@@ -1,0 +1,1 @@
+"""One run and its past, many runs at once, and the constants that they are made from."""

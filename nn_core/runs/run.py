@@ -1,0 +1,299 @@
+"""A run: a seed, settings, data and a list of edits. Any step of it can be had again.
+
+>>> from nn_core.experiments.line import Line
+>>> run = Run(Line)
+>>> run.seek(300)
+>>> run.change(learning_constant=0.01)
+>>> run.seek(900)
+>>> weights = run.state["weights"].copy()
+>>> run.seek(100)
+>>> run.settings.learning_constant
+0.001
+>>> run.seek(900)
+>>> bool((run.state["weights"] == weights).all())
+True
+"""
+
+import copy
+from bisect import bisect_right
+from math import inf
+from time import perf_counter
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from nn_core.data import Array, Data
+from nn_core.errors import InputError
+from nn_core.runs.experiment import Diagnosis, Earlier, Edit, Experiment, Measures, State
+from nn_core.runs.records import History, Records
+from nn_core.runs.schedule import is_test, milestone, next_test, train_until
+from nn_core.runs.settings import Settings
+
+Kind = TypeVar("Kind", bound=Experiment[Any])
+CHECKPOINT_BYTES = 48_000_000
+MOST_CHECKPOINTS = 2600
+LARGEST_WEIGHT = 1e6  # that a person may type
+MOST_GHOSTS = 3
+
+
+class Ghost(NamedTuple):
+    """The error curve of a branch or start that was left behind."""
+
+    steps: Array
+    errors: Array
+
+
+class Run(Generic[Kind]):
+    """One start of an experiment, with its past. A step's state includes that step's edits."""
+
+    def __init__(
+        self,
+        kind: type[Kind],
+        settings: Settings | None = None,
+        data: Data = None,
+        edits: tuple[Edit, ...] = (),
+    ) -> None:
+        self.kind, self.data, self.edits = kind, data, edits
+        self.first_settings = settings or kind.settings_type()
+        self.end = 0  # the furthest step reached
+        self.solved_at: int | None = None
+        self.overflowed = False  # the step after `end` is not finite
+        self.machines: tuple[str, ...] = ()  # where it was trained before it was opened here
+        self.history = History()
+        self.ghosts: tuple[Ghost, ...] = ()
+        self._recipe = (self.first_settings, self._data_edits(-1))
+        self.experiment = self._build()
+        size = sum(array.nbytes for array in self.state.values())
+        self.checkpoints = Records[State](min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // (size + 1)))
+        if not self._arrive():
+            raise InputError("The error is not finite even at step 0: try smaller starting values.")
+
+    @property
+    def step(self) -> int:
+        return self.experiment.steps
+
+    @property
+    def state(self) -> State:
+        return self.experiment.state
+
+    @property
+    def settings(self) -> Any:
+        return self.experiment.settings
+
+    @property
+    def measures(self) -> dict[str, float]:
+        """The error, accuracy and so on, at this step."""
+        if self._measures is None:
+            with np.errstate(all="ignore"):
+                self._measures: dict[str, float] | None = _first(self.experiment.measure())
+        return self._measures
+
+    @property
+    def done(self) -> bool:
+        """Solved, at a step where that is tested."""
+        return is_test(self.step) and bool(self.measures["solved"])
+
+    def seek(self, goal: int, deadline: float = inf, until_solved: bool = False) -> None:
+        """Go to step `goal`, from the nearest checkpoint, training where it lies past the end.
+
+        It stops short at an overflow, or when `time.perf_counter` passes `deadline`.
+        """
+        goal = max(0, min(goal, self.end) if self.overflowed else goal)
+        if goal < self.step == self.end:
+            self.checkpoints.add(self.step, self.snapshot())
+        nearest, state = self.checkpoints.at_or_before(goal)
+        if goal < self.step or nearest > self.step:
+            self.restore(nearest, state)
+        with np.errstate(all="ignore"):
+            while self.step < goal:
+                later = bisect_right(self.edits, self.step, key=lambda edit: edit.step)
+                edit_steps = [edit.step for edit in self.edits[later : later + 1]]
+                stop, before = min(goal, next_test(self.step), *edit_steps), self.step
+                train_until(self.experiment, stop, deadline)
+                if self.step > before and not self._arrive():
+                    return self._return_to_last_finite()
+                if (until_solved and self.done) or perf_counter() > deadline:
+                    return None
+        return None
+
+    def train(self, steps: int | None = None) -> Self:
+        """Take exactly `steps` more steps or, without it, train until solved or the limit."""
+        if steps is not None:
+            self.seek(self.step + steps)
+        elif not self.done:
+            self.seek(self.step + self.experiment.limit, until_solved=True)
+        return self
+
+    def change(self, **values: Any) -> None:
+        """Change live constants from this step on."""
+        changed = self.settings.changed(**values)
+        for name in values:
+            if not changed.about(name).live:
+                raise InputError(f"{name} shapes the run: use `restarted` to change it.")
+        for name in values:
+            self.edit(Edit(self.step, "constant", name, getattr(changed, name)))
+
+    def edit(self, edit: Edit) -> None:
+        """Make an edit at this step. Whatever came after this step is dropped: the run branches."""
+        if edit.kind == "weight" and not abs(edit.value[1]) <= LARGEST_WEIGHT:
+            raise InputError(f"A weight is a number within ±{LARGEST_WEIGHT:,.0f}: type another.")
+        edit = edit._replace(step=self.step)
+        kept = [old for old in self.edits if old.step <= self.step]
+        if kept and edit.kind == "constant" and kept[-1][:3] == edit[:3]:
+            kept.pop()  # never trained with, so it needs no mark
+        edits, before = self.edits, self.snapshot()
+        try:
+            self.edits = (*kept, edit)
+            self._apply_edits()
+            if not self.is_finite():
+                raise InputError("That change makes the answers overflow: try a smaller value.")
+        except InputError:
+            self.edits = edits
+            self.restore(self.step, before)
+            raise
+        if self.step < self.end:
+            self.leave_ghost(self)
+        self.branch(self.step)
+        self._record()
+
+    def branch(self, first: int) -> None:
+        """End the run at this step, and forget what was recorded from step `first` on."""
+        self.history.forget_from(first)
+        self.checkpoints.forget_from(first)
+        if self.solved_at is not None and self.solved_at >= first:
+            self.solved_at = None
+        self.end, self.overflowed = self.step, False
+
+    def restarted(self, **values: Any) -> "Run[Kind]":
+        """A new run with today's constants, and any others. Edits to the same data carry over."""
+        settings = self.settings.changed(**values)
+        if self.data and "data" in values:
+            raise InputError(
+                "A run keeps the data that it was given: start a new one for other data."
+            )
+        same_data = all(
+            getattr(settings, name, None) == getattr(self.settings, name, None)
+            for name in ("data", "data_seed", "classes", "letters")
+        )
+        data_edits = self.experiment.data_edits if same_data else ()
+        run = Run(self.kind, settings, self.data, tuple(t._replace(step=0) for t in data_edits))
+        if same_data and run.experiment.error_name == self.experiment.error_name:
+            run.ghosts = self.ghosts
+            run.leave_ghost(self)
+        return run
+
+    def leave_ghost(self, other: "Run[Kind]") -> None:
+        """Keep `other`'s error curve, to compare with."""
+        if other.end:
+            self.ghosts = (*self.ghosts, Ghost(*other.history.curve("error", 250)))[-MOST_GHOSTS:]
+
+    def diagnose(self) -> Diagnosis:
+        if self.overflowed and self.step == self.end:
+            return Diagnosis(
+                "trouble",
+                "Diverged: each update overshot until the numbers overflowed. These are the last "
+                "finite weights. Rewind or replay with a smaller learning constant.",
+            )
+        edited = max((edit.step for edit in self.edits if edit.step <= self.step), default=0)
+        since = max(milestone(self.step), next_test(edited - 1))
+        step, measures = self.history.at_or_before(min(since, self.step))
+        with np.errstate(all="ignore"):
+            return self.experiment.diagnose(
+                Earlier(max(step, edited), np.array([measures["error"]]))
+            )
+
+    def result(self) -> dict[str, Any]:
+        """How the run stands at this step, measured on every example."""
+        with np.errstate(all="ignore"):
+            measures = _first(self.experiment.report())
+        solved, solved_at = bool(measures["solved"]), self.solved_at
+        if solved_at is None or solved_at > self.step:
+            solved_at = self.step if solved else None
+        return {
+            "sketch": self.kind.name,
+            "steps": self.step,
+            "solved": solved,
+            "solved_at": solved_at,
+            "error": measures["error"],
+            "accuracy": measures.get("accuracy"),
+            "test_accuracy": measures.get("test_accuracy"),
+            "examples": self.experiment.examples,
+        }
+
+    def settings_at(self, step: int) -> Settings:
+        made = (edit for edit in self.edits if edit.kind == "constant" and edit.step <= step)
+        return self.first_settings.changed(**{edit.name: edit.value for edit in made})
+
+    def snapshot(self) -> State:
+        return {name: array.copy() for name, array in self.state.items()}
+
+    def restore(self, step: int, state: State) -> None:
+        """Stand at `step` with this state, under the settings and data of that step."""
+        recipe = (self.settings_at(step), self._data_edits(step))
+        if recipe != self._recipe:
+            self.experiment, self._recipe = self._build(recipe), recipe
+        self.experiment.restore(step, state)
+        self._measures = None
+
+    def copy(self) -> Self:
+        """A run that goes its own way from here. The two share their checkpoints' arrays."""
+        twin = copy.copy(self)
+        twin.history, twin.checkpoints = self.history.copy(), self.checkpoints.copy()
+        twin.experiment = self._build()
+        twin.experiment.restore(self.step, self.state)
+        return twin
+
+    def _data_edits(self, step: int) -> tuple[Edit, ...]:
+        return tuple(edit for edit in self.edits if edit.kind == "data" and edit.step <= step)
+
+    def _build(self, recipe: tuple[Settings, tuple[Edit, ...]] | None = None) -> Kind:
+        settings, data_edits = recipe or self._recipe
+        return self.kind(settings, self.data, np.array([settings.seed]), data_edits)
+
+    def _apply_edits(self) -> None:
+        self.restore(self.step, self.state)
+        for edit in self.edits:
+            if edit.step == self.step and edit.kind == "weight":
+                self.state["weights"][:, edit.value[0]] = edit.value[1]
+
+    def _arrive(self) -> bool:
+        """Apply this step's edits and, if the step is new, record it. False on an overflow."""
+        self._measures = None
+        if any(edit.step == self.step for edit in self.edits):
+            self._apply_edits()
+        if self.step > self.end or not self.history.steps:
+            if not self.is_finite():
+                return False
+            self.end = self.step
+            self._record()
+        return True
+
+    def _record(self) -> None:
+        step = self.step
+        if is_test(step):
+            if self.solved_at is None and self.measures["solved"]:
+                self.solved_at = step
+            if self.history.wants(step):
+                self.history.add(step, self.measures)
+        if is_test(step) and self.checkpoints.wants(step):
+            self.checkpoints.add(step, self.snapshot())
+
+    def is_finite(self) -> bool:
+        floats = [array.ravel("K") for array in self.state.values() if array.dtype.kind == "f"]
+        return bool(np.isfinite(np.concatenate([list(self.measures.values()), *floats])).all())
+
+    def _return_to_last_finite(self) -> None:
+        overflow = self.step
+        self.restore(*self.checkpoints.at_or_before(self.end))
+        self.seek(self.end)
+        while self.step < overflow:
+            state = self.snapshot()
+            train_until(self.experiment, self.step + 1)
+            if not self._arrive():
+                self.restore(self.end, state)
+                break
+        self.overflowed = True
+
+
+def _first(measures: Measures) -> dict[str, float]:
+    return {name: float(np.asarray(values).item(0)) for name, values in measures.items()}

@@ -1,0 +1,37 @@
+"""When training is measured, and the loop that trains between measurements."""
+
+from math import inf
+from time import perf_counter
+from typing import Any
+
+from nn_core.runs.experiment import Experiment
+
+DENSE_STEPS = 1000
+SPARSE_GAP = 100
+# Spacings for thinning records. Each divides the next, so thinning again loses no even spread.
+RUNGS = (1, 5, 25, *(SPARSE_GAP * 2**power for power in range(40)))
+
+
+def next_test(step: int) -> int:
+    """Solved is tested at every step to 1,000, then at every 100th."""
+    return step + 1 if step < DENSE_STEPS else (step // SPARSE_GAP + 1) * SPARSE_GAP
+
+
+def is_test(step: int) -> bool:
+    return next_test(step - 1) == step
+
+
+def milestone(step: int) -> int:
+    """The step that progress is judged against: a rung, at least a third of the run ago."""
+    return max((rung for rung in RUNGS if 3 * rung <= 2 * step), default=0)
+
+
+def train_until(experiment: Experiment[Any], goal: int, deadline: float = inf) -> bool:
+    """Step to `goal`, or until `perf_counter` passes `deadline`. True if it got there."""
+    while experiment.steps < goal:
+        if deadline == inf or experiment.prepare():
+            experiment.step()
+            experiment.steps += 1
+        if perf_counter() > deadline:
+            break
+    return experiment.steps >= goal

@@ -1,0 +1,211 @@
+"""Keys and clicks into actions."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnsketch import catalogue
+from nnsketch.app.file_dialog import file_dialog
+from nnsketch.app.opening import open_file, preset_menu
+from nnsketch.app.state import App
+from nnsketch.draw.pen import Pen, Spot
+
+ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+SAME_AS = {"=": "+", "_": "-", "<": ",", ">": ".", "h": "?", " ": "Space"}
+ECHO_SECONDS = 1.5
+
+
+class Key(NamedTuple):
+    """`action` gets the app, which of the `keys` was pressed, and whether Shift is down."""
+
+    keys: tuple[str, ...]
+    meaning: str
+    action: Callable[[App, int, bool], Any]
+
+
+def _nudge(app: App, which: int, fine: bool) -> Any:
+    return app.set(app.widget, app.widget.nudged(2 * which - 1, fine))
+
+
+def _switch(app: App, which: int, shift: bool) -> None:
+    for name in catalogue.names()[which : which + 1]:
+        app.switch(name)
+
+
+def _open(app: App, which: int, shift: bool) -> Any:
+    return file_dialog(Path.cwd(), partial(open_file, app), app.player.sketch.reads == "letters")
+
+
+def _jump(app: App, which: int, shift: bool) -> None:
+    player, end = app.player, app.player.clock.end
+    player.seek(min(player.destination + (2 * which - 1) * max(1, end // 20), end))
+
+
+def _flip(name: str) -> Callable[[App, int, bool], None]:
+    return lambda app, which, shift: setattr(app, name, not getattr(app, name))
+
+
+KEYS = (
+    Key(("Up", "Down"), "pick a constant", lambda s, which, _: s.pick(2 * which - 1)),
+    Key(("Left", "Right"), "change it; Shift for fine steps", _nudge),
+    Key(("Enter",), "type an exact value", lambda s, *_: s.ask_value()),
+    Key(("Space",), "pause, resume", lambda s, *_: s.player.toggle()),
+    Key((",", "."), "one step back, forward", lambda s, which, _: s.player.step_by(2 * which - 1)),
+    Key(("PgUp", "PgDn"), "rewind, wind forward", _jump),
+    Key(("-", "+"), "slower, faster", lambda s, which, _: s.player.change_speed(2 * which - 1)),
+    Key(("r", "n"), "replay this start; new start", lambda s, which, _: s.restart(bool(which))),
+    Key(("z",), "undo; Shift to redo", lambda s, _, shift: s.player.undo(redo=shift)),
+    Key(("c",), "move the pointer with the arrows", _flip("pointing")),
+    Key(("1", "2", "3", "4"), "switch sketch; each keeps its run", _switch),
+    Key(
+        ("Tab",),
+        "next view; Shift for the previous",
+        lambda s, _, shift: s.next_view(1 - 2 * shift),
+    ),
+    Key(("p",), "presets: a course of lessons", lambda s, *_: preset_menu(s)),
+    Key(("o",), "open data, a preset or a run", _open),
+    Key(("s",), "save the run", lambda s, *_: s.jobs.save_run()),
+    Key(("d",), "save the points or letters", lambda s, *_: s.jobs.save_examples()),
+    Key(("e",), "export a PNG; Shift for SVG", lambda s, _, shift: s.jobs.save_picture(shift)),
+    Key(("g",), "make a GIF of the run so far", lambda s, *_: s.jobs.save_gif()),
+    Key(("t",), "theme: light, dark, projector", lambda s, *_: s.next_theme()),
+    Key(("f",), "full screen", _flip("full_screen")),
+    Key(("?",), "all keys (H too); Esc closes", _flip("helping")),
+    Key(("q",), "quit", _flip("closing")),
+)
+
+
+def perform(app: App, key: str, shift: bool = False) -> Any:
+    row = next(row for row in KEYS if key in row.keys)
+    return row.action(app, row.keys.index(key), shift)
+
+
+def key_name(key: str) -> str:
+    return key.upper() if len(key) == 1 else key
+
+
+class Controls:
+    """Answers events from the spots of the frame that was last drawn."""
+
+    def __init__(self, app: App, pen: Pen, redraw: Callable[[], None]) -> None:
+        self.app, self.pen, self._redraw = app, pen, redraw
+        self.stale = True  # something has happened since the spots were drawn
+        self.view_spots = slice(0)  # those of the pen's spots that the view made
+        self._dragged: Spot | None = None
+        self._echo = ("", 0.0)
+
+    @property
+    def spots(self) -> list[Spot]:
+        if self.stale:
+            self._redraw()
+        return self.pen.spots
+
+    @property
+    def echo(self) -> str:
+        """The key just pressed, for a class to see."""
+        return self._echo[0] if perf_counter() < self._echo[1] else ""
+
+    def press(self, key: str, shift: bool = False, latin: str = "") -> None:
+        """`key` is a character or a name such as Tab. `latin` stands in for other alphabets."""
+        app = self.app
+        if app.dialog:
+            self._echo = ("", 0.0)
+            return self._attempt(lambda: self._type(key))
+        if len(key) == 1:
+            key = (key if key.isascii() else latin or key).lower()
+        key = SAME_AS.get(key, key)
+        self._echo = (
+            "Shift " * (shift and key.isalpha()) + key_name(key),
+            perf_counter() + ECHO_SECONDS,
+        )
+        if key == "Esc":
+            app.helping = app.pointing = False
+            app.notice, self.stale = "", True
+        elif app.pointing and key in ARROWS:
+            self._hop(np.array(ARROWS[key]), 4 if shift else 1)
+        elif app.pointing and key in ("Enter", "Delete", "Backspace"):
+            (self.click if key == "Enter" else self.remove)(*self.pen.pointer)
+            self._dragged = None
+        elif any(key in row.keys for row in KEYS):
+            self._attempt(lambda: perform(app, key, shift))
+            if key == "c" and app.pointing:
+                self._hop(np.zeros(2), 1)
+                app.say("Arrows move the pointer, Enter clicks, Delete removes, Esc leaves.")
+        elif spot := next((spot for spot in self.spots if spot.key == key), None):
+            self._do(spot.click, spot.box.cx, spot.box.cy)
+        return None
+
+    def release(self) -> None:
+        self._dragged = None
+        self.app.player.undos.gesture = ""
+
+    def click(self, x: float, y: float) -> None:
+        self.pen.pointer = x, y
+        if spot := self.spot_at(x, y, "click", "drag"):
+            self._dragged = spot if spot.drag else None
+            self._do(spot.click, x, y)
+            self._do(spot.drag, x, y)
+
+    def remove(self, x: float, y: float) -> None:
+        if spot := self.spot_at(x, y, "remove", "click"):
+            self._do(spot.remove, x, y)
+
+    def move(self, x: float, y: float) -> None:
+        self.pen.pointer = x, y
+        if self._dragged and not self.app.dialog:
+            self._do(self._dragged.drag, x, y)
+
+    def leave(self) -> None:
+        if not self.app.pointing:
+            self.pen.pointer = -1, -1
+
+    def scroll(self, turns: int) -> None:
+        spot = self.spot_at(*self.pen.pointer, "scroll")
+        if spot and spot.scroll and turns:
+            spot.scroll(1 if turns > 0 else -1)
+
+    def spot_at(self, x: float, y: float, *answers: str) -> Spot | None:
+        """The topmost spot under the pointer that has one of these answers."""
+        under = (spot for spot in reversed(self.spots) if spot.box.contains(x, y))
+        return next((spot for spot in under if any(getattr(spot, name) for name in answers)), None)
+
+    def _attempt(self, action: Callable[[], Any]) -> None:
+        self.app.attempt(action)
+        self.stale = True
+
+    def _do(self, action: Callable[[float, float], Any] | None, x: float, y: float) -> None:
+        if action:
+            self._attempt(lambda: action(x, y))
+
+    def _type(self, key: str) -> Any:
+        dialog = self.app.dialog
+        assert dialog
+        if key == "Enter":
+            return self.app.submit()
+        if key == "Esc":
+            self.app.dialog = None
+        elif key in ("Up", "Down"):
+            dialog.pick(ARROWS[key][1])
+        elif key == "Backspace":
+            dialog.retype(dialog.text[:-1])
+        elif len(key) == 1:
+            dialog.retype(dialog.text + key)
+        return None
+
+    def _hop(self, direction: Any, hops: int) -> None:
+        """Move the pointer to the nearest stop that way or, with no direction, to the nearest."""
+        spots = self.spots[self.view_spots]
+        stops = [spot.stops() if spot.stops else [(spot.box.cx, spot.box.cy)] for spot in spots]
+        places = np.array([place for some in stops for place in some], float).reshape(-1, 2)
+        for _ in range(hops if len(places) else 0):
+            offsets = places - self.pen.pointer
+            ahead, aside = offsets @ direction, np.abs(offsets @ direction[::-1])
+            costs = np.where(ahead > 1, ahead + 3 * aside, np.inf)
+            if not direction.any():
+                costs = np.hypot(*offsets.T)
+            if np.isfinite(costs.min()):
+                self.pen.pointer = tuple(places[costs.argmin()].tolist())

@@ -1,0 +1,214 @@
+"""Time for one sketch: playing, pausing, seeking, and changes that can be undone."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+from nn_core.errors import InputError
+from nn_core.runs.experiment import Diagnosis, Edit
+from nn_core.runs.run import Run
+from nnsketch.app.status import SteadyStatus
+from nnsketch.app.undo import Moment, Undos
+from nnsketch.files.presets import Preset
+from nnsketch.sketch import Clock, Shared, Sketch, View
+
+FRAMES_A_SECOND = 60
+SLOW_SPEEDS = [1 / frames for frames in (1200, 600, 300, 180, 120, 60, 30, 15, 6, 3, 2)]
+SPEEDS = (*SLOW_SPEEDS, 1, 2, 3, 6, 12, 25, 50, 100, 200, inf)  # steps a frame
+FRAMES_BEFORE_REST = 90
+FLAT_OUT_REST = 0.1  # seconds between status sentences, which leaves more time for training
+SEEK_SECONDS = 0.1  # a seek may hold up a frame, sooner than show the steps on its way
+
+
+class Player:
+    def __init__(self, sketch: Sketch, run: Run[Any], preset: Preset | None = None) -> None:
+        self.sketch, self.run, self.preset = sketch, run, preset
+        self.paused = self.resting = False
+        self.never_rests = False
+        self.phase = 0.0  # how far the next step is along, from 0 to 1, for animations
+        self.goal: int | None = None  # of a seek that is under way
+        self.picked = ""  # the constant that the arrow keys change
+        self.changes = 0  # counts everything that a person did to the run
+        self._shared: dict[type, Any] = {}
+        self._finished_frames = 0.0
+        self._owed = 0  # steps that slow frames fell short by
+        self.undos, self._status = Undos(), SteadyStatus()
+        self._speeds: dict[str, float] = {}
+        self.follow(preset)
+
+    def follow(self, preset: Preset | None) -> None:
+        """Begin with fresh views, and with a preset's view and speed."""
+        self.preset, self._speeds, self.picked = preset, {}, ""
+        self.views = [view(self) for view in self.sketch.views]
+        self.view = self.views[0]
+        if preset and preset.view:
+            self.show(preset.view)
+        if preset and preset.speed:
+            self.speed = preset.speed
+
+    def show(self, name: str = "") -> None:
+        """Turn to a view: the first, unless one is named."""
+        views, name = {view.name: view for view in self.views}, name or self.views[0].name
+        if name not in views:
+            raise InputError(f"{self.sketch.title} has no view {name}: try {', '.join(views)}.")
+        self.view, self.phase, self.goal = views[name], 0.0, None
+        self._wake()
+
+    def check_view(self) -> None:
+        """A view may find the run too large for it. It then gives way to the first."""
+        try:
+            self.view.get_ready()
+        except InputError:
+            self.show()
+            raise
+
+    def shared(self, kind: Callable[["Player"], Shared]) -> Shared:
+        """The one `kind(player)` that all of this sketch's views use."""
+        assert isinstance(kind, type)
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        return self._shared[kind]
+
+    # Time
+
+    @property
+    def clock(self) -> Clock:
+        return self.view.clock
+
+    @property
+    def playing(self) -> bool:
+        return not (self.paused or self.resting)
+
+    @property
+    def flat_out(self) -> bool:
+        """The run itself is training, as fast as it can."""
+        return self.playing and self.speed == inf and self.clock is self.run
+
+    @property
+    def speed(self) -> float:
+        usual = self.view.speed or self.sketch.speed
+        return self._speeds.get(_pace(self.view)) or (usual(self.run) if callable(usual) else usual)
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._speeds[_pace(self.view)] = speed
+
+    def change_speed(self, direction: int) -> None:
+        beyond = [s for s in SPEEDS[::direction] if direction * s > direction * self.speed]
+        self.speed = beyond[0] if beyond else self.speed
+
+    def toggle(self) -> None:
+        if self.resting or self.view.finished():
+            self._finished_frames = -inf  # asked to go on: rest no more until something changes
+        self.paused, self.resting = self.playing, False
+
+    def seek(self, step: int) -> None:
+        self.goal, self.phase, self.paused = max(0, step), 0.0, True
+        self._wake()
+
+    @property
+    def destination(self) -> int:
+        """The step that a seek is heading for, or else the current one."""
+        return self.clock.step if self.goal is None else self.goal
+
+    def step_by(self, steps: int) -> None:
+        self.seek(self.destination + steps)
+
+    def tick(self, deadline: float) -> bool:
+        """One frame's training. True if the picture may have changed."""
+        moving = self.playing or self.goal is not None
+        working = self.view.work(deadline - 0.001 * moving)
+        if self.goal is not None:
+            self.settle(deadline + SEEK_SECONDS)
+        elif self.playing:
+            self.play(deadline)
+        if self.clock is self.run and self.run.overflowed and self.run.step == self.run.end:
+            self.paused, self.goal, self.phase = True, None, 0.0
+        return moving or working
+
+    def settle(self, deadline: float = inf) -> None:
+        """Work on the seek that is under way."""
+        if self.goal is not None:
+            self.clock.seek(self.goal, deadline)
+            if self.clock.step >= self.goal:
+                self.goal = None
+
+    def pose(self, moment: float) -> None:
+        """Stand at a step, or part of the way to the next, as if playing: for a picture."""
+        self.seek(int(moment))
+        self.settle()
+        self.goal, self.paused, self.phase = None, not moment % 1, moment % 1
+        self._status = SteadyStatus()
+        self.view.work(inf)
+
+    def play(self, deadline: float) -> None:
+        before = self.clock.step
+        steps, self.phase = divmod(self.phase + min(self.speed, 1e9) + 1e-9, 1)
+        if steps := int(steps) + self._owed:
+            if self.clock is self.run and before < self.run.end:
+                steps = min(steps, max(1000, self.run.end // 100))  # or checkpoints skip the replay
+            self.clock.seek(before + steps, deadline)
+            # A slow frame's steps are made up later, if only a few frames' worth.
+            short = max(0, before + steps - self.clock.step)
+            self._owed = min(short, max(1, int(8 * self.speed))) if self.speed < inf else 0
+        if not self.view.finished():
+            self._finished_frames = min(self._finished_frames, 0)
+        elif not self.never_rests and self.speed < inf:
+            self._finished_frames += 1
+            if self._finished_frames > FRAMES_BEFORE_REST and self.clock.step > before:
+                self.resting, self.phase = True, 0.0
+
+    def _wake(self) -> None:
+        self.resting, self._finished_frames, self._owed = False, 0, 0
+
+    @property
+    def waiting(self) -> bool:
+        """A lesson has put its question, and has not been started."""
+        return bool(self.preset and self.preset.question and self.paused and not self.clock.end)
+
+    def status(self) -> Diagnosis:
+        if self.preset and self.waiting:
+            return Diagnosis("learning", self.preset.question)
+        situation = (self.view, self.changes, self.playing, self.view.finished())
+        rest = FLAT_OUT_REST if self.flat_out else 0
+        return self._status.say(self.view.status, situation, self.playing, rest)
+
+    # Changes
+
+    def edit(self, edit: Edit, what: str) -> None:
+        """Edit the run at this step. `what` names the change when it is undone."""
+        run = self.run.copy()
+        run.edit(edit)
+        self.replace(run, what)
+
+    def replace(self, run: Run[Any], what: str) -> None:
+        """Go on with another run."""
+        if not self.undos.record(self._now, what):
+            run.ghosts = self.run.ghosts
+        self._take(run)
+
+    def undo(self, redo: bool = False) -> str:
+        if not (moment := self.undos.travel(self._now, redo)):
+            return f"Nothing to {'redo' if redo else 'undo'}."
+        run, self.preset, view, what = moment
+        if not redo and run.data is self.run.data and self.run.step > run.step > 0:
+            run.leave_ghost(self.run)
+        self._take(run)
+        self.show(view)
+        return f"Redid {what}." if redo else f"Undid {what}. Shift+Z redoes it."
+
+    @property
+    def _now(self) -> Moment:
+        return Moment(self.run, self.preset, self.view.name)
+
+    def _take(self, run: Run[Any]) -> None:
+        if self.run.overflowed and self.run.step == self.run.end:
+            self.paused = False  # it was the overflow that paused it
+        if run.step != self.run.step:
+            self.phase = 0.0
+        self.run, self.goal, self.changes = run, None, self.changes + 1
+        self._wake()
+
+
+def _pace(view: View[Any]) -> str:
+    return view.name if view.speed else ""

@@ -1,0 +1,71 @@
+"""Drawing to an SVG. Import it only after `java.start`."""
+
+import re
+from collections.abc import Callable, Hashable
+from math import ceil
+from typing import Any
+
+import numpy as np
+from jpype import JClass
+
+from nn_core.data import Array
+from nnsketch.backend.canvas import Canvas, Hints, Transform, java_colour, new_graphics
+from nnsketch.backend.lettering import context, lettering
+from nnsketch.draw.layout import Box
+
+Rectangle = JClass("java.awt.geom.Rectangle2D$Float")
+TextLayout = JClass("java.awt.font.TextLayout")
+CELLS = 96  # across an image, unless it is shown large
+
+
+class VectorCanvas(Canvas):
+    """Draws shapes alone, so that the SVG holds no pixels."""
+
+    exact_text = True
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__()
+        self.g = new_graphics(width, height, "processing.svg.PGraphicsSVG")
+        self.g._instance.setOutput(JClass("java.io.ByteArrayOutputStream")())
+
+    def begin(self, graphics: Any, zoom: float, density: int = 1) -> None:
+        super().begin(graphics, zoom, density)
+        self._java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_ON)
+
+    def text(self, words: str, x: float, y: float, size: int, colour: int) -> None:
+        """Outlines look the same without the font. Clear text over them can still be searched."""
+        if words.strip():
+            string, font, _ = lettering(words, size, self.scale, self.exact_text)
+            layout = TextLayout(string, font, context(self.scale, self.exact_text))
+            self._java.setColor(java_colour(int(colour)))
+            self._java.fill(layout.getOutline(Transform.getTranslateInstance(float(x), float(y))))
+            super().text(words, x, y, size, 0)
+
+    def image(self, colours: Array, box: Box) -> None:
+        skip = ceil(min(colours.shape) / max(CELLS, min(box.w, box.h) / 3))
+        colours, java = colours[::skip, ::skip], self._java
+        w, h = box.w / colours.shape[1], box.h / colours.shape[0]
+        java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_OFF)  # or seams show
+        for row, line in enumerate(colours):
+            starts = np.flatnonzero(np.r_[True, line[1:] != line[:-1]])
+            for first, last in zip(starts, [*starts[1:], len(line)], strict=True):
+                if line[first] >> 24:
+                    java.setColor(java_colour(int(line[first])))
+                    java.fill(Rectangle(box.x + first * w, box.y + row * h, (last - first) * w, h))
+        java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_ON)
+
+    def facets(self, corners: Array, colours: Array) -> None:
+        self.g.stroke_weight(0.6)
+        for outline, colour in zip(corners, colours.tolist(), strict=True):
+            self.g.fill(colour)
+            self.g.stroke(colour)
+            self.g.quad(*outline.ravel().tolist())
+
+    def layer(self, name: Hashable, box: Box, draw: Callable[[], None], stale: bool) -> None:
+        draw()
+
+    def document(self) -> str:
+        text = JClass("java.io.StringWriter")()
+        self._java.stream(text, True)
+        svg = re.sub(r"<!DOCTYPE.*?>", "", str(text.toString()), count=1, flags=re.DOTALL)
+        return svg.replace("<svg ", f'<svg viewBox="0 0 {self.g.width} {self.g.height}" ', 1)

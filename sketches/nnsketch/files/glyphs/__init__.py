@@ -1,0 +1,1 @@
+"""Reading letters: typed grids, pixel tables, images and fonts."""

@@ -1,0 +1,93 @@
+"""Letters as a table: a row of pixels and a label on each line."""
+
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from nn_core.data import Array, Glyphs
+from nn_core.errors import InputError
+from nnsketch.files.glyphs.blocks import MOST_GLYPHS, Glyph, require_size
+from nnsketch.files.reading import natural
+from nnsketch.files.tables.headers import LABEL_NAMES
+from nnsketch.files.tables.labels import plain
+from nnsketch.files.tables.sheets import Sheet, key, read_sheet
+
+
+def read_pixels(
+    path: Path, label: str, grid: Sequence[int], like: Glyphs | None, notes: list[str]
+) -> tuple[list[Glyph], float]:
+    """The glyphs, and the value that stands for full ink. With `like`, labels are optional."""
+    sheet = read_sheet(path, MOST_GLYPHS)
+    columns = list(range(len(sheet.names)))
+    size = like.pixels[0].size if like else math.prod(grid)
+    if sheet.is_index(0) and len(columns) > size and (sheet.has_header or len(columns) == size + 2):
+        sheet.notes.append(f"Left out the index, {sheet.names[columns.pop(0)]}.")
+    labels = [""] * len(sheet.lines)
+    if not like or len(columns) > size:
+        answer = sheet.find(label) if label else _label_column(sheet, columns)
+        columns = [at for at in columns if at != answer]
+        labels = [plain(cell) for cell in sheet.columns[answer].tolist()]
+        sheet.notes.append(f"Took {sheet.names[answer]} as the label.")
+    if len({re.sub(r"\d+", "", sheet.names[at]) for at in columns}) == 1:  # numbered alike
+        columns.sort(key=lambda at: natural(sheet.names[at]))
+    width, height = like.pixels.shape[:0:-1] if like else grid or _grid(sheet, columns)
+    if width * height != len(columns) or not columns:
+        raise InputError(
+            f"its rows of {len(columns)} pixels do not make a grid of {width}x{height}: "
+            + (
+                "give grids of the run's size."
+                if like
+                else "drop other columns, or use --grid W H."
+            )
+        )
+    require_size(1, height, width)
+
+    values = np.column_stack([_levels(sheet, at) for at in columns])
+    kept = ~np.isnan(values).any(axis=1)
+    if like:
+        sheet.note_rows(~kept, "No answer where a pixel is missing")
+        kept[:] = True
+    else:
+        kept &= [label not in ("", "NA") for label in labels]
+        sheet.note_rows(~kept, "Left out for a missing value")
+    ink = _ink(values[kept], like, sheet.notes)
+    pixels = (values / ink).reshape(-1, height, width)
+    notes += sheet.notes
+    rows = np.flatnonzero(kept)
+    return [Glyph(f"line {sheet.lines[row]}", labels[row], pixels[row]) for row in rows], ink
+
+
+def _label_column(sheet: Sheet, columns: list[int]) -> int:
+    """The last column, unless another is called the label or the first looks more like one."""
+    first, last = columns[0], columns[-1]
+    named = [at for at in columns if key(sheet.names[at]) in LABEL_NAMES]
+    if named or sheet.parsed(last)[1].any():
+        return [*named, last][0]
+    varies = [len({*sheet.columns[at].tolist()}) > 1 for at in (first, last)]
+    return first if sheet.is_text(first) or varies == [True, False] else last
+
+
+def _grid(sheet: Sheet, columns: list[int]) -> tuple[int, int]:
+    """Square, unless the last pixel's name gives its row and column, as pixel_6_4 does."""
+    corner = columns and re.fullmatch(r"pixel_(\d+)_(\d+)", sheet.names[columns[-1]])
+    side = math.isqrt(len(columns))
+    return (int(corner[2]) + 1, int(corner[1]) + 1) if corner else (side, side)
+
+
+def _levels(sheet: Sheet, at: int) -> Array:
+    values = sheet.numbers(at)
+    sheet.refuse(at, (values < 0) | (values > 65535), "is no grey level: use 0 to 65,535")
+    return values.astype(np.float32)
+
+
+def _ink(values: Array, like: Glyphs | None, notes: list[str]) -> float:
+    """New rows keep the training file's scale, unless they plainly have another."""
+    darkest = float(np.nanmax(values, initial=1))
+    if not like or (darkest == 1 and np.any(values % 1 > 0)):
+        return darkest
+    if darkest > like.ink:
+        notes.append(f"Took {darkest:g} as full ink, where the training file had {like.ink:g}.")
+    return max(darkest, like.ink)

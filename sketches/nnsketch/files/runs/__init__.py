@@ -1,0 +1,1 @@
+"""Saved runs: the format, checking a hand-in, and the window's autosaves."""

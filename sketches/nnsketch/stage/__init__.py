@@ -1,1 +1,0 @@
-"""The only code that touches py5 and Java: start-up, the window and off-screen pictures."""

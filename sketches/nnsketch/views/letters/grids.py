@@ -1,0 +1,44 @@
+"""Grids of pixels, and what a net reads in them."""
+
+import numpy as np
+
+from nn_core.data import Array
+from nn_core.experiments.letters import Letters
+from nnsketch.draw.layout import Box
+from nnsketch.draw.pen import Pen
+from nnsketch.draw.theme import blend
+
+MOST_SHOWN = 96  # letters
+
+
+def spelt(label: str) -> str:
+    return "space" if label == " " else label
+
+
+def ink(pen: Pen, pixels: Array) -> Array:
+    return blend(pen.theme.well, pen.theme.ink, np.clip(pixels, 0, 1))
+
+
+def draw_cells(pen: Pen, colours: Array, box: Box) -> Box:
+    """The largest grid of whole, square cells that fits the box. Returns its place."""
+    rows, columns = colours.shape
+    fitted = box.fit(columns / rows)
+    cell = int(fitted.h / rows)
+    if cell >= 2:
+        fitted = Box(*map(round, Box.around(box.cx, box.cy, cell * columns, cell * rows)))
+    if cell >= 8:  # large cells are parted by lines
+        colours = colours.repeat(cell, 0).repeat(cell, 1)
+        for line in range(1 + (cell >= 14)):
+            colours[cell - 1 - line :: cell] = colours[:, cell - 1 - line :: cell] = pen.theme.card
+    pen.image(colours, fitted)
+    return fitted
+
+
+def spells(sums: Array) -> str:
+    """The character that seven outputs spell, or its code if it cannot be printed."""
+    code = int("".join("1" if total >= 0 else "0" for total in sums), 2)
+    return f"“{chr(code)}”" if 32 <= code < 127 else f"code {code}"
+
+
+def reading_words(letters: Letters, index: int, sums: Array) -> str:
+    return spelt(letters.labels[index]) if index >= 0 else f"no known letter ({spells(sums)})"

@@ -1,0 +1,57 @@
+"""One net of a population: its weights, and what it gets wrong."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nn_core.data import Array
+from nn_core.experiments.letters import Letters
+from nnsketch.draw.layout import Box
+from nnsketch.draw.numbers import plain
+from nnsketch.draw.pen import Pen
+from nnsketch.views.letters.grids import spelt
+
+
+def draw_weights(pen: Pen, box: Box, title: str, weights: Array) -> None:
+    """A row for each neuron. The pointer reads any weight."""
+    caption, room = box.cut_y(18, gap=2)
+    pen.text(title, caption.x, caption.cy, pen.theme.muted, room=caption.w)
+    room = room._replace(h=min(room.h, 22 * len(weights)))
+    pen.image(pen.theme.shade(weights / max(1e-9, np.abs(weights).max())), room)
+
+    def tip(x: float, y: float) -> str:
+        row, column = room.cell_at(weights.shape, x, y)
+        return f"neuron {row + 1}, weight {column + 1}: {plain(float(weights[row, column]), 5)}"
+
+    pen.spot(
+        room, tip=tip, stops=lambda: room.middles(min(weights.shape[1], 100), min(len(weights), 50))
+    )
+
+
+def individual_card(
+    pen: Pen, box: Box, letters: Letters, group: int, rank: int, close: Callable[[], None]
+) -> None:
+    whose = f"Bit {group + 1}" if letters.settings.spells_bits else spelt(letters.labels[group])
+    inside = pen.card(
+        box, f"{whose:.8}, rank {rank + 1}" if letters.errors[1:].size else f"Rank {rank + 1}"
+    )
+    pen.button("close", inside.right, box.y + 21, close, "x", "right")
+    weights, sums = letters.individual(group, rank)
+    targets = letters.targets[:, group : group + sums.shape[1]]
+    wrong = ((sums >= 0) != (targets > 0)).any(axis=1)
+    if not letters.settings.spells_bits:  # the strongest output wins, so the others take part
+        together = letters.outputs(letters.templates)
+        together[:, group : group + sums.shape[1]] = sums
+        wrong = together.argmax(axis=1) != np.arange(len(together))
+    missed = " ".join(spelt(letters.labels[index]) for index in np.flatnonzero(wrong))
+    words = (
+        f"Error {plain(float(letters.errors[group, rank]))} ({letters.settings.error_measure}). "
+    )
+    words += f"Wrong on: {missed}" if missed else "Right on every letter."
+    inside = inside.trim(top=pen.paragraph(words, inside._replace(h=58)) + 6)
+    if letters.fixed is not None:
+        own, inside = inside.cut_y(min(inside.h / 2, 20 + 22 * len(weights)), gap=6)
+        draw_weights(pen, own, "Its own weights", weights)
+        draw_weights(pen, inside, "The hidden layer that all share", letters.fixed[0])
+    else:
+        draw_weights(pen, inside, "Its weights", weights)

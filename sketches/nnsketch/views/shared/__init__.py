@@ -1,0 +1,1 @@
+"""Views, and parts of views, that several sketches share."""

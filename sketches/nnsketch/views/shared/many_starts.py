@@ -1,0 +1,179 @@
+"""Up to 1,000 starts at once: how many get there, and what stops the others."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from nn_core.runs.experiment import Diagnosis
+from nn_core.runs.starts import Starts, interval
+from nnsketch.draw.chart import Curve, chart, percent
+from nnsketch.draw.layout import Box
+from nnsketch.draw.maps import answer_colours, enlarged, mosaic
+from nnsketch.draw.numbers import plain
+from nnsketch.draw.pen import Pen
+from nnsketch.sketch import Playback
+from nnsketch.views.shared.plane import Plane
+from nnsketch.views.shared.start_maps import WALL, StartMaps
+from nnsketch.views.shared.starts_view import StartsView, share_curve
+from nnsketch.widgets import widgets
+
+MOST_STARTS = 1000
+STACK_BUDGET = 10  # how many stacks' worth of work the view takes on
+MEMORY_BUDGET = 150_000_000
+HORIZON = 20_000
+
+
+class ManyStarts(StartsView):
+    name = "many-starts"
+    speed = 25
+
+    def __init__(self, player: Playback[Any]) -> None:
+        super().__init__(player)
+        self.pinned: tuple[Curve, Any] | None = None  # a result to compare with, and its settings
+
+    def make_crowds(self) -> list[Starts[Any]]:
+        run, solo = self.run, self.run.experiment
+        count = int(np.clip(STACK_BUDGET * solo.stack_size // WALL * WALL, WALL, MOST_STARTS))
+        count = min(count, max(4, MEMORY_BUDGET * solo.stack_size // max(1, solo.footprint)))
+        crowd = Starts(run.kind, count, run.settings, run.data, solo.data_edits)
+        self.horizon = min(HORIZON, solo.limit)
+        self.survey = StartMaps(crowd, self.player.shared(Plane))
+        return [crowd]
+
+    @property
+    def crowd(self) -> Starts[Any]:
+        return self.crowds[0]
+
+    def work(self, deadline: float) -> bool:
+        self.get_ready()
+        return self.survey.work(deadline, self.player.playing)
+
+    def status(self) -> Diagnosis:
+        crowd, solved = self.crowd, int(self.crowd.solved.sum())
+        low, high = interval(solved, crowd.count)
+        words = (
+            f"{solved:,} of {crowd.count:,} starts are solved at step {crowd.step:,}: "
+            f"{percent(solved / crowd.count)} (95% interval {low:.1%} to {high:.1%})."
+        )
+        failures = Counter(cause for cause in self.survey.causes if _mood(cause) == "trouble")
+        if restarts := sum(np.sum(stack.state.get("restarts", 0)) for stack in crowd.stacks):
+            words += f" They have restarted {restarts:,} times."
+        elif failures:
+            words += " The commonest trouble is “{}” ({:,}).".format(*failures.most_common(1)[0])
+        if not self.finished():
+            return Diagnosis("learning", f"{words} Click a map to open that run.")
+        words += " Press K to pin this result, then change a constant."
+        if solved == crowd.count:
+            return Diagnosis("solved", words)
+        return Diagnosis("trouble" if failures else "learning", words)
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        left, right = box.cut_x(min(box.h - 24, box.w - 330))
+        upper, lower = right.cut_y(-min(210, 0.42 * box.h))
+        self.draw_wall(pen, left)
+        self.draw_share(pen, upper)
+        self.draw_causes(pen, lower)
+
+    def draw_wall(self, pen: Pen, box: Box) -> None:
+        theme, crowd, shown, maps = pen.theme, self.crowd, self.survey.shown, self.survey.maps
+        title = self.survey.only.capitalize() or f"The first {min(WALL, crowd.count)} starts"
+        wall = pen.card(box, title, "✓ solved   × failing   click to open", "click to open").fit()
+        if not len(shown):
+            if self.survey.only and self.survey.only not in self.survey.causes:
+                pen.text("None is like this now.", wall.cx, wall.cy, theme.muted, "centre")
+            return
+        side = 40 if len(maps) == 1 else 20
+        tiles = np.full((WALL, side, side), theme.card, np.uint32)
+        tiles[: len(shown)] = answer_colours(theme, enlarged(maps, side), 0.8)
+        pen.image(mosaic(tiles, 10, max(1, side // 10), theme.card), wall)
+        size = wall.w / 10
+        corners = np.c_[np.arange(len(shown)) % 10, np.arange(len(shown)) // 10] * size + wall[:2]
+        badges = corners + size * np.array([0.72, 0.7])
+        moods = np.array([_mood(cause) for cause in self.survey.causes[shown]])
+
+        def marks() -> None:
+            for (x, y), mood in zip(badges, moods, strict=True):
+                if mood != "learning":
+                    pen.circle(x, y, 15, theme.good if mood == "solved" else theme.bad)
+            tick, cross = [(-4, 0, -1, 3.2), (-1.6, 3.2, 4, -3)], [(-3, -3, 3, 3), (-3, 3, 3, -3)]
+            for mood, strokes in (("solved", tick), ("trouble", cross)):
+                ends = np.tile(badges[moods == mood], 2)[:, None] + np.array(strokes)
+                pen.lines(ends.reshape(-1, 4), theme.card, 1.8)
+
+        pen.cached("badges", moods.tolist(), wall, marks)
+
+        def start_at(x: float, y: float) -> int | None:
+            row, column = wall.cell_at((10, 10), x, y)
+            place = 10 * row + column
+            return int(shown[place]) if place < len(shown) else None
+
+        pen.spot(
+            wall,
+            click=lambda x, y: self.open(start_at(x, y)),
+            tip=lambda x, y: self.describe(start_at(x, y)),
+            stops=lambda: corners + 0.45 * size,
+        )
+
+    def describe(self, start: int | None) -> str:
+        if start is None:
+            return ""
+        stack, place = divmod(start, len(self.crowd.stacks[0].seeds))
+        error = f"{self.run.experiment.error_name} {plain(self.crowd.error_in(stack)[place])}"
+        return f"seed {self.crowd.seeds[start]}: {self.survey.causes[start]}\n{error}"
+
+    def open(self, start: int | None) -> str | None:
+        if start is None:
+            return None
+        player, step, seed = self.player, self.step, int(self.crowd.seeds[start])
+        player.replace(self.run.restarted(seed=seed), "opening a start")
+        self.made_for.append(player.run)  # the wall is still here on coming back
+        player.show()
+        player.seek(step)
+        return f"This is seed {seed}, at step {step:,}. R replays it; Z goes back to the wall."
+
+    def draw_share(self, pen: Pen, box: Box) -> None:
+        theme = pen.theme
+        inside = pen.card(box, "Share solved")
+        now = share_curve(self.crowd, "now", theme.good)
+        words = "unpin" if self.pinned else "pin"
+        pen.button(words, inside.right, box.y + 21, partial(self.pin, now), "k", "right")
+        curves = [now]
+        if self.pinned:
+            curve, settings = self.pinned
+            changed = [
+                widget.text if widget.choices else f"{widget.label.lower()} {widget.text}"
+                for widget in widgets(settings)
+                if widget.value != getattr(self.run.settings, widget.name)
+            ]
+            name = ", ".join([f"pinned: {percent(curve.ys[-1])}", *changed[:1]])
+            name = pen.shorten(name, inside.w - 112)
+            curves.insert(0, curve._replace(name=name, colour=theme.muted, width=1.1))
+        chart(pen, inside, "step", curves, shares=True, x_end=10)
+
+    def pin(self, curve: Curve) -> None:
+        self.pinned = None if self.pinned else (curve, self.run.settings)
+
+    def draw_causes(self, pen: Pen, box: Box) -> None:
+        theme, count = pen.theme, self.crowd.count
+        inside = pen.card(box, f"All {count:,} starts", "click a kind to see it", "click one")
+        rows = inside.grid(1, max(1, int(inside.h // 26)))
+        for (cause, number), row in zip(
+            Counter(self.survey.causes).most_common(), rows, strict=False
+        ):
+            colour = {"solved": theme.good, "learning": theme.faint}.get(_mood(cause), theme.bad)
+            if cause == self.survey.only:
+                pen.rect(row.trim(-6, 0, -6, 0), theme.picked, 6)
+            name, bar = row.trim(right=44).cut_x(min(190, 0.68 * row.w), gap=0)
+            pen.text(cause, name.x, name.cy, room=name.w - 4)
+            pen.rect(Box(bar.x, bar.cy - 6, max(2, bar.w * number / count), 12), colour)
+            pen.text(f"{number:,}", row.right, row.cy, align="right")
+            pen.spot(row, click=partial(self.survey.filter, cause))
+        if self.survey.only:
+            everyone = partial(self.survey.filter, "")
+            pen.button("show all", inside.right, inside.bottom - 10, everyone, "a", "right")
+
+
+def _mood(cause: str) -> str:
+    return {"solved": "solved", "learning": "learning", "plateau": "learning"}.get(cause, "trouble")

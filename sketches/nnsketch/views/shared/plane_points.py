@@ -1,0 +1,104 @@
+"""The points on a plane, and adding, relabelling and removing them."""
+
+from functools import partial
+
+import numpy as np
+
+from nn_core.data import Array
+from nn_core.errors import InputError
+from nn_core.runs.experiment import Edit
+from nnsketch.dialog import Dialog
+from nnsketch.draw.chart import Axes
+from nnsketch.draw.maps import marker
+from nnsketch.draw.numbers import plain
+from nnsketch.draw.pen import Pen
+from nnsketch.views.shared.plane import MOST_MARKERS, Plane
+from nnsketch.widgets import typed_number
+
+
+class Scatter:
+    def __init__(self, plane: Plane, axes: Axes) -> None:
+        self.plane, self.axes, self.points = plane, axes, plane.points
+        roomy = 0.36 * axes.box.w / len(plane.marked) ** 0.5
+        self.size = float(np.clip(roomy, 5, min(22, axes.box.w / 13)))  # of a marker
+
+    def places(self, rows: Array | slice | int) -> Array:
+        inputs, (across, up) = self.points.table.inputs[rows], self.plane.shown
+        return self.axes.place(inputs[..., across], inputs[..., up])
+
+    def draw(self, pen: Pen, wrong: Array | None) -> None:
+        """`wrong` tells which of the plane's marked rows are mistakes."""
+        box, marked = self.axes.box, self.plane.marked
+        if wrong is not None:  # crosses lie under the points, which keep their colours
+            pen.crosses(self.places(marked[wrong]), 1.2 * self.size + 3, 1 + self.size / 12)
+        key = (self.points, self.plane.shown)
+        pen.cached("points", key, box.inset(-12), partial(self._stamp, pen))
+        pen.spot(
+            box,
+            click=self._click,
+            remove=self._remove,
+            tip=self._tip,
+            stops=lambda: [*box.middles(15, 15), *self.places(marked)],
+        )
+
+    def _stamp(self, pen: Pen) -> None:
+        plane, points, theme, box = self.plane, self.points, pen.theme, self.axes.box
+        if len(points.ids) > MOST_MARKERS:
+            specks = np.zeros((int(box.h), int(box.w)), np.uint32)
+            x, y = (self.places(slice(None)) - box[:2]).astype(int).clip(0, len(specks) - 1).T
+            specks[y, x] = plane.looks(theme, slice(None))[1]
+            pen.image(specks, box)
+        rows, edge = plane.marked, theme.card if points.table.classes else theme.faint
+        looks = zip(rows, self.places(rows), *plane.looks(theme, rows), strict=True)
+        for row, (x, y), kind, colour in looks:
+            size = self.size + 1.5 * (row >= points.trained)
+            marker(pen, x, y, size * 1.1 + 1.4, kind, edge)
+            marker(pen, x, y, size, kind, int(colour))
+            if row >= points.trained:
+                marker(pen, x, y, 0.55 * size, kind, theme.card)
+
+    def _row_at(self, x: float, y: float) -> int | None:
+        marked = self.plane.marked
+        distances = np.hypot(*(self.places(marked) - (x, y)).T)
+        return int(marked[distances.argmin()]) if distances.min() < self.size / 2 + 2 else None
+
+    def _inputs_at(self, x: float, y: float) -> Array:
+        return self.plane.rows(*np.array(self.axes.value(x, y))[:, None])
+
+    def _click(self, x: float, y: float) -> Dialog | None:
+        table, row = self.points.table, self._row_at(x, y)
+
+        def put(target: float) -> None:
+            if row is None:
+                self._edit("add", target, *self._inputs_at(x, y)[0].tolist())
+            else:
+                self._edit("relabel", int(self.points.ids[row]), target)
+
+        if not table.classes:
+            return Dialog(table.label, "The value here.", lambda text: put(typed_number(text)))
+        put((self.plane.brush if row is None else int(table.targets[row]) + 1) % len(table.classes))
+        return None
+
+    def _remove(self, x: float, y: float) -> None:
+        if (row := self._row_at(x, y)) is None:
+            raise InputError("There is no point here: aim at one to remove it.")
+        self._edit("remove", int(self.points.ids[row]))
+
+    def _edit(self, name: str, *value: float) -> None:
+        self.plane.player.edit(Edit(0, "data", name, value), "the edit of a point")
+
+    def _tip(self, x: float, y: float) -> str:
+        table, row, shown = self.points.table, self._row_at(x, y), self.plane.shown
+        inputs = self._inputs_at(x, y) if row is None else table.inputs[row : row + 1]
+        lines = [f"{table.features[i]} = {plain(inputs[0, i])}" for i in dict.fromkeys(shown)]
+        answer = self.plane.player.run.experiment.predict(inputs)[0]
+        output = self.plane.player.run.experiment.outputs(inputs).max()
+        graded = f" (output {plain(float(output))})" if 0 < output < 1 else ""
+        lines.append(f"answer: {answer}{graded}" if table.classes else f"answer: {plain(answer)}")
+        if row is not None:
+            target = table.targets[row]
+            wanted = table.classes[target] if table.classes else plain(target)
+            lines.append(
+                f"wanted: {wanted}{' (a test point)' if row >= self.points.trained else ''}"
+            )
+        return "\n".join(lines)

@@ -1,0 +1,17 @@
+"""A network learns XOR, or any other points, by backpropagation."""
+
+from nn_core.experiments.xor import Xor
+from nn_core.runs.run import Run
+from nnsketch.sketch import Sketch
+from nnsketch.views.shared.many_starts import ManyStarts
+from nnsketch.views.xor.inside import InsideView
+from nnsketch.views.xor.landscape import LandscapeView
+from nnsketch.views.xor.network import NetworkView
+
+
+def speed(run: Run[Xor]) -> float:
+    """A batch learns far more in a step than one example does."""
+    return 6 if run.experiment.batch_size == 1 else 0.5 if run.data else 1
+
+
+SKETCH = Sketch("XOR", Xor, (NetworkView, InsideView, LandscapeView, ManyStarts), speed, "table")

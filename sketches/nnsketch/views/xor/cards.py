@@ -1,0 +1,96 @@
+"""Cards that the network's views share: the output map, and how right the answers are."""
+
+import numpy as np
+
+from nn_core.data import Array
+from nn_core.experiments.xor import Xor
+from nnsketch.draw.chart import Axes, percent
+from nnsketch.draw.confusion import draw_confusion
+from nnsketch.draw.layout import Box
+from nnsketch.draw.maps import answer_colours, enlarged
+from nnsketch.draw.numbers import plain, short
+from nnsketch.draw.pen import Pen
+from nnsketch.sketch import Playback
+from nnsketch.views.shared.plane import MOST_MARKERS, Plane
+from nnsketch.views.shared.plane_frame import draw_frame
+from nnsketch.views.shared.plane_points import Scatter
+
+
+def choices(net: Xor, rows: Array | slice) -> Array:
+    """The class that the net picks for each of these rows."""
+    outputs = net.outputs(net.points.table.inputs[rows])[0]
+    return outputs.argmax(axis=1) if outputs.shape[1] > 1 else (outputs[:, 0] > 0.5).astype(int)
+
+
+def output_card(pen: Pen, box: Box, player: Playback[Xor]) -> None:
+    net, plane = player.run.experiment, player.shared(Plane)
+    axes = draw_frame(pen, pen.card(box, "Output", *plane.notes()).trim(top=-4), plane)
+    table, rows = net.points.table, plane.marked
+    size = int(min(axes.box.w, 300 if len(table.classes) < 3 else 1000 / (3 + len(table.classes))))
+    answers = enlarged(plane.answers(plane.side(56)), max(size, 56))
+    strength = 0.6 if len(rows) < 20 else 0.36  # small points need a pale map to show on
+    pen.image(answer_colours(pen.theme, answers, strength), axes.box)
+    wrong = choices(net, rows) != table.targets[rows] if table.classes else None
+    Scatter(plane, axes).draw(pen, wrong)
+
+
+def score_card(pen: Pen, box: Box, net: Xor) -> None:
+    points = net.points
+    if net.task.is_gate and len(points.ids) <= 6:
+        return _truth_table(pen, box, net)
+    tested = points.trained < len(points.ids)
+    first = points.trained if tested else 0
+    rows = slice(first, first + MOST_MARKERS)
+    wanted, which = points.table.targets[rows], "Test" if tested else "Training"
+    count = f"{'first ' * (first + MOST_MARKERS < len(points.ids))}{len(wanted):,}"
+    if points.table.classes:
+        picked, classes = choices(net, rows), points.table.classes
+        right = percent(float(np.mean(picked == wanted)))
+        inside = pen.card(
+            box, f"{which} answers", f"{right} of {count} right", f"{right} right", right
+        )
+        counts = np.bincount(wanted * len(classes) + picked, minlength=len(classes) ** 2)
+        return draw_confusion(pen, inside, counts.reshape(len(classes), -1), classes, classes)
+    inside = pen.card(box, f"{which} answers", "against wanted")
+    low, high = points.target_range
+    axes = Axes(inside.trim(52, 4, 4, 20), (low, high), (low, high))
+    plot, muted = axes.box, pen.theme.muted
+    pen.rect(plot, pen.theme.well)
+    pen.path(axes.place(np.array([low, high]), np.array([low, high])), pen.theme.faint, 1)
+    answers = np.nan_to_num(net.outputs(points.table.inputs[rows])[0, :300, 0]).clip(low, high)
+    pen.lines(
+        np.tile(axes.place(wanted[:300].clip(low, high), answers), 2) + np.array([-1.5, 0, 1.5, 0]),
+        pen.theme.ink,
+        3,
+    )
+    for value, y in ((high, plot.y + 6), (low, plot.bottom - 6)):
+        pen.text(short(float(f"{value:.2g}")), plot.x - 5, y, muted, "right", room=60)
+    pen.text("answer", plot.x - 5, plot.cy, muted, "right")
+    pen.text(short(float(f"{low:.2g}")), plot.x, plot.bottom + 12, muted)
+    pen.text("wanted", plot.cx, plot.bottom + 12, muted, "centre")
+    pen.text(short(float(f"{high:.2g}")), plot.right, plot.bottom + 12, muted, "right")
+    pen.spot(plot, tip=lambda x, y: "wanted {}, answer {}".format(*map(plain, axes.value(x, y))))
+    return None
+
+
+def _truth_table(pen: Pen, box: Box, net: Xor) -> None:
+    theme, table = pen.theme, net.points.table
+    inside = pen.card(box, "Truth table", "mark: wanted   ✓ within 0.1", "✓ within 0.1")
+    answers = net.outputs(table.inputs)[0, :, 0]
+    rows = inside.grid(1, max(4, len(answers)))
+    for (a, b), wanted, answer, row in zip(
+        table.inputs, table.targets, answers, rows, strict=False
+    ):
+        words, rest = row.cut_x(104, gap=4)
+        corner = a in (0, 1) and b in (0, 1)
+        left = f"{a:.0f} {table.label} {b:.0f}" if corner else f"({a:.1f}, {b:.1f})"
+        pen.text(f"{left}  =  {wanted}", words.x, row.cy)
+        track = Box(rest.x, row.cy - 7, rest.w - 62, 14)
+        pen.rect(track, theme.well)
+        pen.rect(track._replace(w=track.w * float(answer)), theme.signed(answer - 0.5))
+        pen.rect(Box.around(track.x + wanted * track.w, row.cy, 2, 20), theme.ink)
+        pen.text(f"{answer:.2f}", row.right - 20, row.cy, align="right")
+        if abs(answer - wanted) < 0.1:
+            pen.tick(row.right - 6, row.cy, theme.good)
+        elif (answer > 0.5) != wanted:
+            pen.crosses(np.array([[row.right - 6, row.cy]]), 9, 2)

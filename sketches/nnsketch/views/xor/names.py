@@ -1,0 +1,18 @@
+"""What neurons and weights are called."""
+
+from nn_core.experiments.xor import Xor
+
+
+def neuron_names(net: Xor) -> list[list[str]]:
+    """h2 is the second hidden neuron; with several layers, h3.2 is the second of layer 3."""
+    names, hidden = [list(net.input_names)], net.sizes[1:-1]
+    for layer, size in enumerate(hidden):
+        prefix = f"h{layer + 1}." if len(hidden) > 1 else "h"
+        names.append([f"{prefix}{number + 1}" for number in range(size)])
+    return [*names, list(net.points.table.classes) if net.sizes[-1] > 1 else ["output"]]
+
+
+def weight_name(names: list[list[str]], layer: int, row: int, column: int) -> str:
+    target = names[layer + 1][column]
+    is_bias = row == len(names[layer])
+    return f"bias of {target}" if is_bias else f"weight from {names[layer][row]} to {target}"
