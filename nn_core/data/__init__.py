@@ -1,14 +1,12 @@
 """The two kinds of example that can be learnt: rows of numbers and grids of pixels."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from nn_core.arrays import Array as Array
 from nn_core.errors import InputError
-
-Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +20,9 @@ class Table:
     targets: Array  # (rows,) an index into `classes`, or a float64 where there are none
     classes: tuple[str, ...]
     label_is_last: bool = True  # of its file's columns
+    # Measurements are scaled before a net sees them. Points in the square from -1 to 1 need no
+    # scaling, and nor does a logic gate, which lists every case and so has none to test on.
+    form: Literal["measurements", "square", "gate"] = "measurements"
 
     def __post_init__(self) -> None:
         if self.inputs.shape != (len(self.targets), len(self.features)) or not self.inputs.size:
@@ -45,6 +46,7 @@ class Glyphs:
     labels: tuple[str, ...]
     pixels: Array  # (glyphs, height, width) float32, from 0 (paper) to 1 (ink)
     ink: float = 1.0  # the value that stood for full ink in a table of grey levels
+    is_font: bool = False  # letters to pick a few from, where a person's own are all learnt
 
 
 Data = Table | Glyphs | None

@@ -56,6 +56,7 @@ def unpack_data(value: dict[str, Any] | None) -> Data:
         if field.type is Array
         else TypeAdapter(get_type_hints(kind)[field.name]).validate_python(value[field.name])
         for field in dataclasses.fields(kind)
+        if field.name in value or field.default is dataclasses.MISSING
     }
     data: Table | Glyphs = kind(**fields)
     if isinstance(data, Glyphs) and (data.pixels.ndim, len(data.pixels)) != (3, len(data.labels)):
