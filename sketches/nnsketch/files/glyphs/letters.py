@@ -26,7 +26,7 @@ def font() -> Glyphs:
     """The built-in 5x7 font: the 95 printable ASCII characters."""
     text = resources.files("nnsketch_assets").joinpath("letters/font.txt").read_text("utf-8")
     glyphs = parse_blocks(text, [])
-    return Glyphs("font", _labels(glyphs), _stacked(glyphs))
+    return Glyphs("font", _labels(glyphs), _stacked(glyphs), is_font=True)
 
 
 def read_glyphs(
