@@ -31,7 +31,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
-    """No test data_edits the real state folder or the checkout, or leaves a sketch loaded."""
+    """No test touches the real state folder or the checkout, or leaves a sketch loaded."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setattr(

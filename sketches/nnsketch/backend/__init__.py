@@ -1,1 +1,1 @@
-"""The only code that data_edits py5 and Java: start-up, the window and off-screen pictures."""
+"""The only code that touches py5 and Java: start-up, the window and off-screen pictures."""
