@@ -43,6 +43,7 @@ class Driver:
         for key in keys:
             self.controls.press(key.removeprefix("Shift+"), key.startswith("Shift+"))
             self.controls.release()
+            self.app.wait_for_reading(inf)
 
     def click(self, x, y):
         self.controls.click(x, y)

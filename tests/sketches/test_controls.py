@@ -19,7 +19,7 @@ from nnsketch.views.xor.arithmetic import Arithmetic
 def finish_jobs(driver):
     while driver.app.notice == "Saving…":
         time.sleep(0.01)
-        driver.app.jobs.tick()
+        driver.app.tick(0)
 
 
 def plane_spot(driver):
@@ -205,14 +205,16 @@ def test_a_preset_waits_for_the_prediction():
 
 def test_keys_never_overwrite_and_a_failed_save_is_only_a_message(monkeypatch, tmp_path):
     driver = Driver("xor")
+    driver.keys(" ")
     for key in ("s", "s", "e", "Shift+e"):
         driver.keys(key)
         finish_jobs(driver)
     names = sorted(path.name.removeprefix("nnsketch-xor-0") for path in Path().iterdir())
     assert names == ["-2.json", ".json", ".png", ".svg"]
-    monkeypatch.setattr(driver.app.jobs, "_name", lambda: tmp_path / "gone" / "a.json")
+    monkeypatch.setattr("nnsketch.app.jobs._name", lambda _: tmp_path / "gone" / "a.json")
     driver.keys("s")
     finish_jobs(driver)
+    driver.keys(" ")
     driver.frames()
     assert "Could not write" in driver.app.notice and driver.run.step == 6
 
@@ -220,9 +222,10 @@ def test_keys_never_overwrite_and_a_failed_save_is_only_a_message(monkeypatch, t
 def test_runs_are_kept_at_intervals(monkeypatch):
     monkeypatch.setattr("nnsketch.app.jobs.KEEP_SECONDS", 0)
     driver = Driver("xor")
+    driver.keys("Right")
     driver.frames(2)
-    driver.app.jobs._writer.shutdown()
-    assert load(autosave.newest_first()[0]).step == 6
+    driver.app.jobs.finish_files()
+    assert load(autosave.newest_first()[0]).settings.learning_constant == 1
 
 
 def test_an_overflow_pauses_and_says_why():

@@ -99,10 +99,10 @@ def test_it_ends_cleanly_and_open_brings_every_run_back(window, ending):
 def test_a_fault_while_drawing_ends_it_with_that_files_traceback(window, nnsketch, fault):
     nnsketch("new my.py")
     Path("my.py").write_text(Path("my.py").read_text().replace("g = pen.g", f"g = pen.g; {fault}"))
-    with window("run", "my.py") as shown:
+    with window("run", "my.py", "--save", "run.json") as shown:
         code, log = shown.finish(30)
     assert code == 1 and 'my.py", line' in log and "window.py" not in log
-    assert len(list(Path("state").rglob("rolling.*.json"))) == 1
+    assert Path("run.json").exists()
 
 
 def test_a_gif_is_made_while_the_window_goes_on(window):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnsketch import catalogue
+from nnsketch.app.constants import ask_value, set_value
 from nnsketch.app.file_dialog import file_dialog
 from nnsketch.app.opening import open_file, preset_menu
 from nnsketch.app.state import App
@@ -25,10 +26,11 @@ class Key(NamedTuple):
     keys: tuple[str, ...]
     meaning: str
     action: Callable[[App, int, bool], Any]
+    once: bool = False  # holding the key down does not repeat it
 
 
 def _nudge(app: App, which: int, fine: bool) -> Any:
-    return app.set(app.widget, app.widget.nudged(2 * which - 1, fine))
+    return set_value(app, app.widget, app.widget.nudged(2 * which - 1, fine))
 
 
 def _switch(app: App, which: int, shift: bool) -> None:
@@ -45,6 +47,18 @@ def _jump(app: App, which: int, shift: bool) -> None:
     player.seek(min(player.destination + (2 * which - 1) * max(1, end // 20), end))
 
 
+def _save_examples(app: App, which: int, shift: bool) -> str:
+    return app.jobs.save_examples(app.player)
+
+
+def _export(app: App, which: int, vector: bool) -> str:
+    return app.jobs.save_picture(app.player, app.camera(), vector)
+
+
+def _film(app: App, which: int, shift: bool) -> str:
+    return app.jobs.save_gif(app.player, app.theme.name)
+
+
 def _flip(name: str) -> Callable[[App, int, bool], None]:
     return lambda app, which, shift: setattr(app, name, not getattr(app, name))
 
@@ -52,8 +66,8 @@ def _flip(name: str) -> Callable[[App, int, bool], None]:
 KEYS = (
     Key(("Up", "Down"), "pick a constant", lambda s, which, _: s.pick(2 * which - 1)),
     Key(("Left", "Right"), "change it; Shift for fine steps", _nudge),
-    Key(("Enter",), "type an exact value", lambda s, *_: s.ask_value()),
-    Key(("Space",), "pause, resume", lambda s, *_: s.player.toggle()),
+    Key(("Enter",), "type an exact value", lambda s, *_: ask_value(s)),
+    Key(("Space",), "pause, resume", lambda s, *_: s.player.toggle(), once=True),
     Key((",", "."), "one step back, forward", lambda s, which, _: s.player.step_by(2 * which - 1)),
     Key(("PgUp", "PgDn"), "rewind, wind forward", _jump),
     Key(("-", "+"), "slower, faster", lambda s, which, _: s.player.change_speed(2 * which - 1)),
@@ -68,14 +82,14 @@ KEYS = (
     ),
     Key(("p",), "presets: a course of lessons", lambda s, *_: preset_menu(s)),
     Key(("o",), "open data, a preset or a run", _open),
-    Key(("s",), "save the run", lambda s, *_: s.jobs.save_run()),
-    Key(("d",), "save the points or letters", lambda s, *_: s.jobs.save_examples()),
-    Key(("e",), "export a PNG; Shift for SVG", lambda s, _, shift: s.jobs.save_picture(shift)),
-    Key(("g",), "make a GIF of the run so far", lambda s, *_: s.jobs.save_gif()),
+    Key(("s",), "save the run", lambda s, *_: s.jobs.save_run(s.player), once=True),
+    Key(("d",), "save the points or letters", _save_examples, once=True),
+    Key(("e",), "export a PNG; Shift for SVG", _export, once=True),
+    Key(("g",), "make a GIF of the run so far", _film, once=True),
     Key(("t",), "theme: light, dark, projector", lambda s, *_: s.next_theme()),
-    Key(("f",), "full screen", _flip("full_screen")),
-    Key(("?",), "all keys (H too); Esc closes", _flip("helping")),
-    Key(("q",), "quit", _flip("closing")),
+    Key(("f",), "full screen; Esc leaves it", _flip("full_screen"), once=True),
+    Key(("?",), "all keys (H too); Esc closes", _flip("helping"), once=True),
+    Key(("q",), "quit", _flip("closing"), once=True),
 )
 
 
@@ -97,6 +111,7 @@ class Controls:
         self.view_spots = slice(0)  # those of the pen's spots that the view made
         self._dragged: Spot | None = None
         self._echo = ("", 0.0)
+        self._held = ""  # the key that is down
 
     @property
     def spots(self) -> list[Spot]:
@@ -118,12 +133,17 @@ class Controls:
         if len(key) == 1:
             key = (key if key.isascii() else latin or key).lower()
         key = SAME_AS.get(key, key)
+        repeated, self._held = key == self._held, key
+        if repeated and any(row.once and key in row.keys for row in KEYS):
+            return None
         self._echo = (
             "Shift " * (shift and key.isalpha()) + key_name(key),
             perf_counter() + ECHO_SECONDS,
         )
         if key == "Esc":
-            app.helping = app.pointing = False
+            if not (app.helping or app.pointing or app.reading):  # one thing at a time
+                app.full_screen = False
+            app.helping, app.pointing, app.reading = False, False, None
             app.notice, self.stale = "", True
         elif app.pointing and key in ARROWS:
             self._hop(np.array(ARROWS[key]), 4 if shift else 1)
@@ -140,7 +160,7 @@ class Controls:
         return None
 
     def release(self) -> None:
-        self._dragged = None
+        self._dragged, self._held = None, ""
         self.app.player.undos.gesture = ""
 
     def click(self, x: float, y: float) -> None:

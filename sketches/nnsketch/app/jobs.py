@@ -1,75 +1,63 @@
 """The window's files, written in the background so that it never freezes."""
 
-import os
-import shutil
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Protocol
 
 from nn_core.errors import InputError
-from nnsketch import catalogue
+from nnsketch.app.film import Film
+from nnsketch.app.player import Player
+from nnsketch.errors import MachineError
 from nnsketch.files.exports import examples_text
 from nnsketch.files.runs import autosave
-from nnsketch.files.runs.saving import run_text, save
-from nnsketch.files.writing import WriteError, write, write_text
-
-if TYPE_CHECKING:
-    from nnsketch.app.state import App
+from nnsketch.files.runs.saving import run_text
+from nnsketch.files.writing import Writer, write, write_text
 
 KEEP_SECONDS = 30
+MOST_WAITING = 4  # files; each holds its memory until it is written
 FILMING = "Making a GIF of the run so far…"
-GIF_SIZE = ("1024", "640")
+
+
+class Camera(Protocol):
+    def png(self) -> Writer: ...
+    def svg(self) -> Writer: ...
 
 
 class Jobs:
-    def __init__(self, app: "App") -> None:
-        self.app = app
+    def __init__(self) -> None:
         self._writer = ThreadPoolExecutor(1)
         self._filmer = ThreadPoolExecutor(1)
-        self._pending: list[Future[Path | None]] = []
-        self._filming: Future[Path | None] | None = None
-        self._kept: dict[str, Any] = {}
+        self._pending: list[Future[Path] | Future[None]] = []
+        self._film: tuple[Film, Future[Path]] | None = None
         self._keep_at = perf_counter() + KEEP_SECONDS
 
-    def tick(self) -> None:
-        if perf_counter() > self._keep_at:
-            self.keep()
-        if self._filming and not self._filming.done() and not self.app.notice:
-            self.app.say(FILMING)
-        for words, trouble in self._news():
-            self.app.say(words, trouble)
+    @property
+    def filming(self) -> bool:
+        return bool(self._film and not self._film[1].done())
 
-    def finish(self) -> list[str]:
-        """Keep the runs, wait for every file, and return what there is to say."""
-        self._kept.pop(self.app.player.sketch.name, None)
-        self.keep()
-        if self._filming and not self._filming.done():
-            print("Finishing the GIF…", file=sys.stderr)
-        self._writer.shutdown()
-        self._filmer.shutdown()
-        return [words for words, _ in self._news()]
+    @property
+    def keeping_is_due(self) -> bool:
+        return perf_counter() > self._keep_at and len(self._pending) <= self.filming
 
-    def keep(self) -> None:
-        """Save each run that has changed. The visible one goes last, and so opens first."""
+    def keep(self, players: Iterable[Player]) -> None:
+        """Autosave the runs that hold new work, in this order."""
         self._keep_at = perf_counter() + KEEP_SECONDS
-        players = self.app.players.values()
-        for player in sorted(players, key=lambda player: player is self.app.player):
-            mark = (player.changes, player.run.step, player.view.name)
-            if self._kept.get(player.sketch.name) != mark:
-                self._kept[player.sketch.name] = mark
-                self._pending.append(self._writer.submit(autosave.keep, player.run.copy(), mark[2]))
+        for player in players:
+            if player.has_new_work:
+                player.mark_saved()
+                job = self._writer.submit(autosave.keep, player.run.copy(), player.view.name)
+                self._pending.append(job)
 
-    def save_run(self) -> str:
-        run, view, path = self.app.player.run.copy(), self.app.player.view.name, self._name()
+    def save_run(self, player: Player) -> str:
+        self._require_room()
+        run, view, path = player.run.copy(), player.view.name, _name(player)
         return self._start(lambda: write_text(path, run_text(run, view), overwrite=False))
 
-    def save_examples(self) -> str:
-        run, path = self.app.player.run.copy(), self._name()
+    def save_examples(self, player: Player) -> str:
+        self._require_room()
+        run, path = player.run.copy(), _name(player)
 
         def work() -> Path:
             text, suffix = examples_text(run)
@@ -77,52 +65,50 @@ class Jobs:
 
         return self._start(work)
 
-    def save_picture(self, vector: bool) -> str:
-        camera = self.app.camera()
+    def save_picture(self, player: Player, camera: Camera, vector: bool) -> str:
+        self._require_room()
         writer = camera.svg() if vector else camera.png()
-        path = self._name().with_suffix(".svg" if vector else ".png")
+        path = _name(player).with_suffix(".svg" if vector else ".png")
         return self._start(lambda: write(path, writer, overwrite=False))
 
-    def save_gif(self) -> str:
-        """Have `nnsketch render` film the run so far, in a process of its own."""
-        if self._filming and not self._filming.done():
+    def save_gif(self, player: Player, theme: str) -> str:
+        if self.filming:
             return "The last GIF is still being made."
-        player, path = self.app.player, self._name().with_suffix(".gif")
-        run = player.run.copy()
-        options = ["--view", player.view.name, "--steps", str(player.clock.step)]
-        options += ["--theme", self.app.theme.name, "--size", *GIF_SIZE]
-        if own := catalogue.own_sketches.get(player.sketch.name):
-            options += ["--sketch", str(own[1])]
-
-        def work() -> Path:
-            with tempfile.TemporaryDirectory() as folder:
-                source, film = save(run, Path(folder, "run.json")), Path(folder, "run.gif")
-                command = [sys.executable, "-P", "-m", "nnsketch", "render", str(source), *options]
-                done = subprocess.run([*command, "--out", film], capture_output=True, text=True)
-                if done.returncode:
-                    raise InputError(f"The GIF failed. {done.stderr.strip().split(os.linesep)[-1]}")
-                with film.open("rb") as made:
-                    return write(path, lambda file: shutil.copyfileobj(made, file), overwrite=False)
-
-        self._filming = self._filmer.submit(work)
-        self._pending.append(self._filming)
+        film = Film(player, theme, _name(player).with_suffix(".gif"))
+        self._film = film, self._filmer.submit(film.make)
+        self._pending.append(self._film[1])
         return FILMING
 
-    def _name(self) -> Path:
-        player = self.app.player
-        return Path(f"nnsketch-{player.sketch.name}-{player.clock.step}.json")
+    def cancel_gif(self) -> None:
+        if self._film:
+            self._film[0].cancel()
 
-    def _start(self, work: Callable[[], Path]) -> str:
-        self._pending.append(self._writer.submit(work))
-        return "Saving…"
+    def finish_files(self) -> None:
+        self._writer.shutdown()
 
-    def _news(self) -> list[tuple[str, bool]]:
+    def finish_gif(self) -> None:
+        self._filmer.shutdown()
+
+    def news(self) -> list[tuple[str, bool]]:
+        """What to say of each job that has ended since the last call, and whether it is trouble."""
         news = []
         for job in [job for job in self._pending if job.done()]:
             self._pending.remove(job)
             try:
                 if path := job.result():
                     news.append((f"Saved {path}", False))
-            except (InputError, WriteError, OSError) as error:
+            except (InputError, MachineError, OSError) as error:
                 news.append((str(error), True))
         return news
+
+    def _require_room(self) -> None:
+        if len(self._pending) - self.filming >= MOST_WAITING:
+            raise InputError("Earlier files are still being written: try again in a moment.")
+
+    def _start(self, work: Callable[[], Path]) -> str:
+        self._pending.append(self._writer.submit(work))
+        return "Saving…"
+
+
+def _name(player: Player) -> Path:
+    return Path(f"nnsketch-{player.sketch.name}-{player.clock.step}.json")

@@ -1,22 +1,22 @@
 """Bringing presets, data and saved runs into the window. If a file is bad, the run goes on."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nn_core.errors import InputError
 from nn_core.experiments.line import ClassesNeededError
 from nn_core.runs.run import Run
 from nnsketch import catalogue
+from nnsketch.app.reading import Finish
+from nnsketch.app.state import App
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.files.presets import Preset, course, read_preset
 from nnsketch.files.runs.checking import replay_note
 
-if TYPE_CHECKING:
-    from nnsketch.app.state import App
 
-
-def preset_menu(app: "App") -> Dialog:
+def preset_menu(app: App) -> Dialog:
     presets, current = [read_preset(name) for name in course()], app.player.preset
     options = [
         Option(f"{number}.  {preset.title}", preset.name, preset.name)
@@ -31,64 +31,71 @@ def preset_menu(app: "App") -> Dialog:
     return dialog
 
 
-def use_preset(app: "App", name: str) -> Dialog | str:
+def use_preset(app: App, name: str) -> None:
     if not name:
         app.player.preset = None
-        return ""
-    preset = read_preset(name)
-    return _begin(app, preset.sketch, {}, preset)
+    else:
+        preset = read_preset(name)
+        _begin(app, preset.sketch, {}, preset)
 
 
-def use_data(app: "App", name: str) -> Dialog | str:
+def use_data(app: App, name: str) -> None:
     player = app.player
     if not player.sketch.reads:
         raise InputError("This sketch reads no data: switch to another first.")
-    return _begin(app, player.sketch.name, catalogue.own_choices(player.run) | {"data": name})
+    _begin(app, player.sketch.name, catalogue.own_choices(player.run) | {"data": name})
 
 
-def open_run(app: "App", path: Path) -> str:
+def read_run(app: App, path: Path) -> Finish:
     run, view, _ = catalogue.open_run(path)
-    app.adopt(run, f"opening {path.name}")
-    app.player.paused = True
-    if view in [each.name for each in app.player.views]:
-        app.player.show(view)
-    return " ".join([f"Opened {path.name}, paused: Space goes on.", *replay_note(run)])
+    notes = replay_note(run)
+
+    def finish() -> str:
+        app.adopt(run, f"opening {path.name}")
+        app.player.paused = True
+        if view in [each.name for each in app.player.views]:
+            app.player.show(view)
+        app.player.mark_opened()
+        return " ".join([f"Opened {path.name}, paused: Space goes on.", *notes])
+
+    return finish
 
 
-def open_file(app: "App", path: Path) -> str:
-    """Say so first, and read it a frame later: a large file takes seconds."""
-
-    def read() -> Dialog | str:
-        if path.suffix.lower() == ".json":
-            return open_run(app, path)
-        return (use_preset if path.suffix.lower() == ".toml" else use_data)(app, str(path))
-
-    app.later += [lambda: None, read]
-    return f"Reading {path.name}…"
+def open_file(app: App, path: Path) -> None:
+    if path.suffix.lower() == ".json":
+        app.read(path.name, lambda: read_run(app, path))
+    elif path.suffix.lower() == ".toml":
+        use_preset(app, str(path))
+    else:
+        use_data(app, str(path))
 
 
-def _begin(
-    app: "App", name: str, chosen: dict[str, Any], preset: Preset | None = None
-) -> Dialog | str:
+def _begin(app: App, name: str, chosen: dict[str, Any], preset: Preset | None = None) -> None:
     sketch = catalogue.sketch_named(name)
-    settings, data, notes = catalogue.prepare(sketch, chosen, preset)
 
-    def finish(*classes: str) -> str:
-        run = Run(
-            sketch.experiment, settings.changed(classes=classes) if classes else settings, data
-        )
+    def read() -> Finish:
+        settings, data, notes = catalogue.prepare(sketch, chosen, preset)
+        try:
+            run = Run(sketch.experiment, settings, data)
+        except ClassesNeededError as needed:
+
+            def between(*classes: str) -> str:
+                return show(Run(sketch.experiment, settings.changed(classes=classes), data), notes)
+
+            return partial(_ask_classes, needed.classes, between)
+        return partial(show, run, notes)
+
+    def show(run: Run[Any], notes: list[str]) -> str:
         app.adopt(run, "the preset" if preset else "the new data")
         app.player.paused = bool(preset and preset.question)
-        read = " ".join(note for note in notes if not note.startswith("--"))  # not about flags
+        said = " ".join(note for note in notes if not note.startswith("--"))  # not about flags
         if preset:
             app.player.follow(preset)
-            return read
-        return read or "New data starts the run again. Z goes back."
+            app.player.mark_opened()
+            return said
+        return said or "New data starts the run again. Z goes back."
 
-    try:
-        return finish()
-    except ClassesNeededError as needed:
-        return _ask_classes(needed.classes, finish)
+    app.read(preset.name if preset else Path(chosen["data"]).name, read)
 
 
 def _ask_classes(classes: tuple[str, ...], answer: Callable[..., Any], first: str = "") -> Dialog:

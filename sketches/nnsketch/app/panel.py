@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from nnsketch.app.constants import ask_value, set_value
 from nnsketch.app.state import App
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
@@ -131,11 +132,11 @@ def _draw_widget(pen: Pen, row: Box, widget: Widget, app: App) -> None:
 
     def ask(x: float, y: float) -> Any:
         _pick(app, widget)
-        return app.ask_value()
+        return ask_value(app)
 
     def slide(x: float, y: float) -> Any:
         _pick(app, widget)
-        return app.set(app.widget, app.widget.at(min(max((x - row.x - 5) / track.w, 0), 1)))
+        return set_value(app, app.widget, app.widget.at(min(max((x - row.x - 5) / track.w, 0), 1)))
 
     pen.spot(
         row,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
+from time import perf_counter
 from typing import Any
 
 from nn_core.errors import InputError
@@ -17,6 +18,7 @@ SLOW_SPEEDS = [1 / frames for frames in (1200, 600, 300, 180, 120, 60, 30, 15, 6
 SPEEDS = (*SLOW_SPEEDS, 1, 2, 3, 6, 12, 25, 50, 100, 200, inf)  # steps a frame
 FRAMES_BEFORE_REST = 90
 FLAT_OUT_REST = 0.1  # seconds between status sentences, which leaves more time for training
+WORTH_KEEPING_SECONDS = 20  # of training, after which even an untouched run would be missed
 SEEK_SECONDS = 0.1  # a seek may hold up a frame, sooner than show the steps on its way
 
 
@@ -29,6 +31,8 @@ class Player:
         self.goal: int | None = None  # of a seek that is under way
         self.picked = ""  # the constant that the arrow keys change
         self.changes = 0  # counts everything that a person did to the run
+        self.saved: tuple[int, int, str] | None = None  # how it stood when it was last in a file
+        self._touched, self._training_seconds = False, 0.0
         self._shared: dict[type, Any] = {}
         self._finished_frames = 0.0
         self._owed = 0  # steps that slow frames fell short by
@@ -147,7 +151,10 @@ class Player:
         if steps := int(steps) + self._owed:
             if self.clock is self.run and before < self.run.end:
                 steps = min(steps, max(1000, self.run.end // 100))  # or checkpoints skip the replay
+            began = perf_counter()
             self.clock.seek(before + steps, deadline)
+            if self.clock is self.run:
+                self._training_seconds += perf_counter() - began
             # A slow frame's steps are made up later, if only a few frames' worth.
             short = max(0, before + steps - self.clock.step)
             self._owed = min(short, max(1, int(8 * self.speed))) if self.speed < inf else 0
@@ -172,6 +179,31 @@ class Player:
         situation = (self.view, self.changes, self.playing, self.view.finished())
         rest = FLAT_OUT_REST if self.flat_out else 0
         return self._status.say(self.view.status, situation, self.playing, rest)
+
+    # What the autosave keeps
+
+    @property
+    def worked_on(self) -> bool:
+        """A person has changed the run in this window, or it would take long to train again."""
+        return self._touched or self._training_seconds > WORTH_KEEPING_SECONDS
+
+    @property
+    def has_new_work(self) -> bool:
+        """Going on with a run that was edited in an earlier window counts too."""
+        carried_on = self.saved is not None and bool(self.run.edits)
+        return (self.worked_on or carried_on) and self.saved != self._standing
+
+    def mark_saved(self) -> None:
+        self.saved = self._standing
+
+    def mark_opened(self) -> None:
+        """The run has come from a file or a preset, and looking at it is not work."""
+        self._touched, self._training_seconds = False, 0.0
+        self.mark_saved()
+
+    @property
+    def _standing(self) -> tuple[int, int, str]:
+        return self.changes, self.run.step, self.view.name if self.worked_on else ""
 
     # Changes
 
@@ -207,6 +239,7 @@ class Player:
         if run.step != self.run.step:
             self.phase = 0.0
         self.run, self.goal, self.changes = run, None, self.changes + 1
+        self._touched = True
         self._wake()
 
 

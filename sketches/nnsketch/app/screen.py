@@ -13,13 +13,16 @@ from nnsketch.draw.theme import Theme
 SMALLEST = (1024, 640)
 
 
-def zoom_for(width: int, height: int, theme: Theme) -> float:
-    """Views are laid out for 1024x640 or more. Outside the theme's range the picture is scaled."""
+def zoom_for(width: int, height: int, theme: Theme, scaling: float = 1) -> float:
+    """Views are laid out for 1024x640 or more. Outside the theme's range the picture is scaled.
+
+    `scaling` is the desktop's: 1.5 where it shows everything at 150%.
+    """
 
     def fitting(size: tuple[int, int]) -> float:
         return min(max(width, 1) / size[0], max(height, 1) / size[1])
 
-    return min(fitting(SMALLEST), max(1.0, fitting(theme.room)))
+    return min(fitting(SMALLEST), max(scaling, fitting(theme.room)))
 
 
 def draw_screen(

@@ -5,15 +5,16 @@ from time import perf_counter
 from typing import Any
 
 from nn_core.errors import InputError
-from nn_core.runs.experiment import Edit
 from nn_core.runs.run import Run
 from nnsketch import catalogue
-from nnsketch.app.jobs import Jobs
-from nnsketch.app.opening import use_data
+from nnsketch.app.jobs import FILMING, Camera, Jobs
 from nnsketch.app.player import Player
-from nnsketch.dialog import Dialog, Option, menu
+from nnsketch.app.reading import Finish, Reading
+from nnsketch.dialog import Dialog
 from nnsketch.draw.theme import THEMES
-from nnsketch.widgets import Widget, choice_name, widgets
+from nnsketch.widgets import Widget, widgets
+
+QUICK_SECONDS = 0.1  # a file that is read this fast opens within the frame
 
 
 class App:
@@ -24,10 +25,10 @@ class App:
         self.helping = self.pointing = self.full_screen = self.closing = False
         self.notice, self.trouble, self._notice_ends = "", False, 0.0
         self.size = (1280, 800)
-        self.camera: Callable[[], Any]  # set by the window
-        self.jobs = Jobs(self)
+        self.camera: Callable[[], Camera]  # set by the window
+        self.jobs = Jobs()
         self.busy = True  # False when only a key or the mouse can change the picture
-        self.later: list[Callable[[], Any]] = []  # one is done on each frame
+        self.reading: Reading | None = None
 
     @property
     def title(self) -> str:
@@ -38,12 +39,17 @@ class App:
         before = self.notice
         if self.notice and perf_counter() > self._notice_ends:
             self.notice = ""
-        if waiting := bool(self.later):
-            self.attempt(self.later.pop(0))
-            self.player.undos.gesture = ""
-        self.jobs.tick()
-        # A question holds time still, so that its answer lands on the step that is shown.
-        self.busy = waiting or (not self.dialog and self.player.tick(deadline))
+        if self.jobs.keeping_is_due:
+            self.keep()
+        if self.jobs.filming and not self.notice:
+            self.say(FILMING)
+        for words, trouble in self.jobs.news():
+            self.say(words, trouble)
+        if self.reading:  # it gets the time that training would have had
+            self.wait_for_reading(deadline)
+            self.busy = not self.reading
+        else:  # A question holds time still, so that its answer lands on the step that is shown.
+            self.busy = not self.dialog and self.player.tick(deadline)
         return self.busy or self.notice != before
 
     def say(self, words: str, trouble: bool = False) -> None:
@@ -71,6 +77,28 @@ class App:
         dialog, self.dialog = self.dialog, None
         return dialog.submit() if dialog else None
 
+    # Files
+
+    def read(self, name: str, read: Callable[[], Finish]) -> None:
+        """Read a file without freezing the window. A later call takes this one's place."""
+        self.reading = Reading(name, read)
+        self.wait_for_reading(perf_counter() + QUICK_SECONDS)
+
+    def wait_for_reading(self, deadline: float) -> None:
+        if (reading := self.reading) and reading.is_ready(deadline):
+            self.reading, self.notice = None, ""
+            self.dialog = None  # it was a question about the run that is being replaced
+            self.attempt(reading.finish)
+            self.player.undos.gesture = ""
+        elif reading:
+            self.say(reading.notice)
+
+    def keep(self, closing: bool = False) -> None:
+        """Autosave the runs. The visible one goes last, and so opens first."""
+        if closing and self.player.worked_on:
+            self.player.saved = None
+        self.jobs.keep(sorted(self.players.values(), key=lambda player: player is self.player))
+
     # Sketches and views
 
     def switch(self, name: str) -> None:
@@ -81,6 +109,7 @@ class App:
 
     def adopt(self, run: Run[Any], what: str) -> None:
         """Show this run, in place of its sketch's."""
+        self.keep()  # or the last half minute's work would last only as long as Z can undo
         name = run.kind.name
         if name in self.players:
             self.players[name].replace(run, what)
@@ -116,33 +145,6 @@ class App:
     def pick(self, direction: int) -> None:
         rows = self.widgets
         self.player.picked = rows[(rows.index(self.widget) + direction) % len(rows)].label
-
-    def ask_value(self) -> Dialog:
-        widget = self.widget
-        hint = f"{widget.meaning} It is {widget.text} now."
-        if not widget.choices:
-            return Dialog(widget.label, hint, lambda text: self.set(widget, widget.typed(text)))
-        options = [Option(name, name) for name in map(choice_name, widget.choices)]
-        if widget.about.choices:  # free text, so what is typed comes first
-            return Dialog(
-                widget.label, hint, lambda text: self.set(widget, text),
-                lambda text: [] if text else options,
-            )  # fmt: skip
-        return menu(widget.label, hint, options, lambda text: self.set(widget, text))
-
-    def set(self, widget: Widget, value: Any) -> Any:
-        player, name = self.player, widget.name
-        value = getattr(player.run.settings.changed(**{name: value}), name)
-        what = f"the change of {widget.label.lower()}"
-        if value == getattr(player.run.settings, name):
-            return None
-        if name == "data" and player.sketch.reads:
-            return use_data(self, value)
-        if widget.about.live:
-            player.edit(Edit(0, "constant", name, value), what)
-            return None
-        player.replace(player.run.restarted(**{name: value}), what)
-        return f"A change of {widget.label.lower()} starts the run again. Z goes back."
 
     def restart(self, new_seed: bool) -> str:
         run = self.player.run

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from jpype import JClass
 
 from nnsketch.backend.java import jars
+from nnsketch.text import printable
 
 Font = JClass("java.awt.Font")
 String = JClass("java.lang.String")
@@ -21,6 +22,7 @@ class Lettering(NamedTuple):
 @lru_cache(maxsize=4096)
 def lettering(words: str, size: int, scale: float, exact: bool) -> Lettering:
     """Unless it is `exact`, each letter is a whole number of pixels wide at this scale."""
+    words = printable(words)
     string, font = String(words), _own_font(size)
     if not words.isascii() and font.canDisplayUpTo(string) >= 0:
         font = Font("SansSerif", Font.PLAIN, size)  # the system's, for other scripts

@@ -16,11 +16,11 @@ from nnsketch.files.writing import Writer
 class Camera:
     """Draws the app at one size, off screen. The slow part of saving is left to a `Writer`."""
 
-    def __init__(self, app: App, size: tuple[int, int]) -> None:
+    def __init__(self, app: App, size: tuple[int, int], scaling: float = 1) -> None:
         java.start(window=False)
         from nnsketch.backend.canvas import Canvas, new_graphics
 
-        self.app, self.size = app, size
+        self.app, self.size, self._scaling = app, size, scaling
         self.pen, self._graphics = Pen(Canvas(), app.theme), new_graphics(*size)
 
     def picture(self, controls: Controls | None = None) -> Image.Image:
@@ -43,7 +43,7 @@ class Camera:
         return lambda file: file.write(canvas.document().encode())
 
     def _draw(self, pen: Any, graphics: Any, controls: Controls | None = None) -> None:
-        zoom = zoom_for(*self.size, self.app.theme)
+        zoom = zoom_for(*self.size, self.app.theme, self._scaling)
         graphics.begin_draw()
         pen.canvas.begin(graphics, zoom)
         draw_screen(pen, self.size[0] / zoom, self.size[1] / zoom, self.app, controls)

@@ -12,6 +12,7 @@ from nn_core.data import Array
 from nnsketch.backend.canvas import Canvas, Hints, Transform, java_colour, new_graphics
 from nnsketch.backend.lettering import context, lettering
 from nnsketch.draw.layout import Box
+from nnsketch.text import printable
 
 Rectangle = JClass("java.awt.geom.Rectangle2D$Float")
 TextLayout = JClass("java.awt.font.TextLayout")
@@ -68,4 +69,5 @@ class VectorCanvas(Canvas):
         text = JClass("java.io.StringWriter")()
         self._java.stream(text, True)
         svg = re.sub(r"<!DOCTYPE.*?>", "", str(text.toString()), count=1, flags=re.DOTALL)
+        svg = printable(svg, keep="\r\n\t")  # a sketch may have drawn text with py5 itself
         return svg.replace("<svg ", f'<svg viewBox="0 0 {self.g.width} {self.g.height}" ', 1)

@@ -1,9 +1,7 @@
 """The window: it hands events to the controls, and calls for a frame sixty times a second."""
 
-import functools
 import gc
 import json
-import os
 import queue
 import signal
 import sys
@@ -15,10 +13,11 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NoReturn
 
+from nnsketch import signals
 from nnsketch.app.controls import Controls
 from nnsketch.app.screen import draw_screen, zoom_for
 from nnsketch.app.state import App
-from nnsketch.backend import java
+from nnsketch.backend import desktop, java, process
 from nnsketch.backend.pictures import Camera
 from nnsketch.draw.pen import Pen
 from nnsketch.errors import MachineError
@@ -28,6 +27,7 @@ FRAME_SECONDS = 1 / 60
 SHOWING_SECONDS = 0.0045  # kept back, for Java to put a frame on the screen
 WAKING_SECONDS = 0.001  # kept back, for the next frame to begin on time
 IDLE_SECONDS = 0.25  # how often a window with nothing to do looks up
+MODIFIERS = (16, 17, 18)  # Shift, Ctrl and Alt
 NAMED_KEYS = {
     8: "Backspace", 9: "Tab", 10: "Enter", 27: "Esc", 33: "PgUp", 34: "PgDn",
     37: "Left", 38: "Up", 39: "Right", 40: "Down", 127: "Delete",
@@ -42,24 +42,25 @@ def open_window(
     finish: Callable[[BaseException | None], int],
 ) -> NoReturn:
     """Show the app until it closes. Then exit with the code that `finish` returns."""
-    py5 = java.start(window=True)
+    py5 = java.start(True, *desktop.java_options())
     from jpype import JClass
 
     from nnsketch.backend.canvas import Canvas
 
-    canvas = Canvas()
+    canvas, scaling = Canvas(), desktop.scaling()
     pen = Pen(canvas, app.theme)
     controls = Controls(app, pen, lambda: window.show())
-    app.camera = lambda: Camera(app, app.size)
+    app.camera = lambda: Camera(app, app.size, scaling)
     events: queue.SimpleQueue[Callable[[], Any]] = queue.SimpleQueue()
     nudge = JClass("processing.event.Event")(None, 0, 0, 0)
     timings: dict[str, list[float]] = {"frame_ms": [], "draw_ms": []}
     working = threading.RLock()  # so that no run is saved half-way through a step
-    helper = ThreadPoolExecutor(1)
+    helper, leaving = ThreadPoolExecutor(1), threading.Event()
 
     def leave(failure: BaseException | None = None) -> NoReturn:
         """End the process from any thread. On macOS py5 never returns, so nothing comes after."""
         working.acquire()
+        leaving.set()
         code = 1
         try:
             if window.frame:  # a GIF may take a while to finish
@@ -68,23 +69,12 @@ def open_window(
             if stats:
                 write_text(stats, json.dumps(timings | {"steps": app.player.clock.step}))
         except Exception as error:
-            print(error, file=sys.stderr)
             code = 1
+            print(error, file=sys.stderr)
         finally:
-            sys.stdout.flush()
-            os._exit(code)
+            process.end(code)
 
-    def guarded(callback: Callable[..., None]) -> Callable[..., None]:
-        """An exception that reaches py5 hangs the process."""
-
-        @functools.wraps(callback)
-        def call(*arguments: Any) -> None:
-            try:
-                callback(*arguments)
-            except BaseException as failure:
-                leave(failure)
-
-        return call
+    guarded = process.guard(leave)
 
     @guarded
     def train_between_frames(deadline: float) -> None:
@@ -101,15 +91,8 @@ def open_window(
         bounds: Any = None  # the window's place before it filled the screen
 
         def settings(self) -> None:
-            screen = (self.display_width, self.display_height)
-            # On a small screen, leave room for the title bar and the task bar.
-            self.size(
-                *(
-                    min(side, room - 80 * (side > room))
-                    for side, room in zip(size, screen, strict=True)
-                )
-            )
-            self.density = self.display_density()
+            self.size(*desktop.fitted(size, scaling, desktop.usable_size()))
+            self.density = 1 if sys.platform == "win32" else self.display_density()
             self.pixel_density(self.density)
 
         @guarded
@@ -122,6 +105,7 @@ def open_window(
                 # Processing shows frames from two threads. X11's flipping buffers can vanish
                 # between them during a resize, which kills the sketch; a single buffer cannot.
                 JClass("java.awt.EventQueue").invokeAndWait(lambda: surface.createBufferStrategy(1))
+            JClass("java.awt.EventQueue").invokeAndWait(lambda: desktop.bring_into_view(self.frame))
             self.began = perf_counter()
 
         @guarded
@@ -151,7 +135,7 @@ def open_window(
                 timings["draw_ms"].append(1000 * (perf_counter() - trained))
             self.began, self.drawn = began, self.drawn + 1
             app.closing |= self.drawn == frames
-            if app.player.flat_out and not app.dialog:
+            if app.player.flat_out and not (app.dialog or app.reading):
                 helper.submit(train_between_frames, began + FRAME_SECONDS - WAKING_SECONDS)
 
         def show(self) -> None:
@@ -161,7 +145,7 @@ def open_window(
                 self.switch_full_screen()
             width, height = self.width, self.height
             self.shown, app.size = (width, height, app.title, controls.echo), (width, height)
-            self.zoom = zoom_for(width, height, app.theme)
+            self.zoom = zoom_for(width, height, app.theme, scaling)
             pen.theme = app.theme
             with self.push_matrix():
                 canvas.begin(self.get_graphics(), self.zoom, self.density)
@@ -204,8 +188,10 @@ def open_window(
             if key.isprintable():
                 events.put(lambda: controls.press(key, shift, latin))
 
-        def key_released(self) -> None:
-            events.put(controls.release)
+        @guarded
+        def key_released(self, event: Any) -> None:
+            if event.get_key_code() not in MODIFIERS:  # the key beside it may still be down
+                events.put(controls.release)
 
         def point(self, action: Callable[[float, float], Any], event: Any) -> None:
             x, y = event.get_x() / self.zoom, event.get_y() / self.zoom
@@ -237,22 +223,25 @@ def open_window(
         def exiting(self) -> None:
             leave()
 
-    def interrupt(number: int, frame: object) -> None:
-        if app.closing:  # asked twice: a frame may be stuck in a person's own code
-            os._exit(1)
+    def stop(number: int) -> None:
+        """Close as Q does, but wait for no GIF. Once saving has begun, nothing interrupts it."""
+        app.jobs.cancel_gif()
+        if app.closing and number != getattr(signal, "SIGHUP", 0) and not leaving.wait(2):
+            # Asked twice, and a frame is stuck, perhaps in a person's own code.
+            app.jobs.finish_gif()
+            process.end(1)
         app.closing = True
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, interrupt)
+    signals.watch(stop)
     gc.freeze()  # or Python would sweep all of py5 now and then, and drop frames
     # Under a path with accents, Processing prints a harmless stack trace as it starts.
     system, errors = JClass("java.lang.System"), JClass("java.lang.System").err
     if not str(java.jars()).isascii():
         system.setErr(JClass("java.io.PrintStream")(JClass("java.io.ByteArrayOutputStream")()))
     window = Window()
-    window.run_sketch(block=True)
+    guarded(lambda: window.run_sketch(block=True))()
     leave(
         MachineError(
-            "The window failed: `nnsketch doctor` may say why, and `nnsketch open` brings it back."
+            "The window failed: `nnsketch doctor` may say why, and `nnsketch open` has your work."
         )
     )

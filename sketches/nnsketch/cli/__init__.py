@@ -3,8 +3,13 @@
 import os
 import sys
 import traceback
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
+from signal import default_int_handler
 from typing import NoReturn
+
+from nnsketch import signals
+from nnsketch.text import PrintableStream
 
 USAGE = """\
 Watch small neural networks learn, and steer them from the keyboard.
@@ -44,6 +49,7 @@ def use_one_thread() -> None:
 def main() -> NoReturn:
     use_one_thread()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    signals.handle(default_int_handler)  # so that every way of stopping tidies up as Ctrl-C does
     sys.exit(run(sys.argv[1:]))
 
 
@@ -57,11 +63,12 @@ def run(arguments: list[str]) -> int:
         print("nnsketch", import_module("importlib.metadata").version("nnsketch"))
         return 0
     module, function = COMMANDS.get(first, "drawing.show").split(".")
-    try:
-        command = getattr(import_module(f"nnsketch.cli.{module}"), function)
-        return command(arguments[first in COMMANDS :]) or 0
-    except (Exception, KeyboardInterrupt) as failure:
-        return report(failure)
+    with redirect_stdout(PrintableStream(sys.stdout)), redirect_stderr(PrintableStream(sys.stderr)):
+        try:
+            command = getattr(import_module(f"nnsketch.cli.{module}"), function)
+            return command(arguments[first in COMMANDS :]) or 0
+        except (Exception, KeyboardInterrupt) as failure:
+            return report(failure)
 
 
 def report(failure: BaseException) -> int:

@@ -12,14 +12,15 @@ from PIL.Image import Image
 from nn_core.errors import InputError
 from nn_core.runs.settings import Declared, constant
 from nnsketch import catalogue
-from nnsketch.app.opening import open_run
+from nnsketch.app.opening import read_run
 from nnsketch.app.player import Player
 from nnsketch.app.state import App
 from nnsketch.backend import java
 from nnsketch.backend.pictures import Camera
 from nnsketch.backend.window import open_window
 from nnsketch.cli import report
-from nnsketch.cli.flags import Options, note, output_path, parse, split
+from nnsketch.cli.flags import Options, note, parse, split
+from nnsketch.cli.outputs import output_path
 from nnsketch.cli.starting import Start, StartOptions, start_from
 from nnsketch.files.gif import write_gif
 from nnsketch.files.runs import autosave
@@ -56,7 +57,7 @@ class Speed(Declared):
 
 def show(arguments: list[str], command: str = "") -> NoReturn:
     start, options = start_from(command, arguments, WindowOptions, default="perceptron")
-    _open(_studio(start, options), options, arguments)
+    _open(_app(start, options), options, start)
 
 
 def run_own(arguments: list[str]) -> NoReturn:
@@ -71,7 +72,7 @@ def reopen(arguments: list[str]) -> NoReturn:
     if not names:
         parse("open [RUN.json]", flags, WindowOptions)
         if not latest:
-            raise InputError("No run has been kept yet: open the window first, or name a RUN.json.")
+            raise InputError("No run has been kept yet: change one in the window, or name a file.")
         newest = autosave.newest_first()[0].name.split(".")[0]
         if newest not in catalogue.names():
             note(f"The last run was of your own sketch, {newest}: add --sketch FILE.py to open it.")
@@ -79,16 +80,16 @@ def reopen(arguments: list[str]) -> NoReturn:
     if not Path(front[0]).is_file():
         raise InputError(f"There is no file {front[0]}: check the name.")
     start, options = start_from("open", [*front, *flags], WindowOptions)
-    app = _studio(start, options)
+    app = _app(start, options)
     for path in [] if names else latest:
         if str(path) != front[0]:
             with suppress(InputError):  # one damaged file must not keep the others shut
-                open_run(app, path)
+                read_run(app, path)()
     app.switch(start.sketch.name)
-    _open(app, options, arguments)
+    _open(app, options, start)
 
 
-def _studio(start: Start, options: LookOptions) -> App:
+def _app(start: Start, options: LookOptions) -> App:
     if len(options.size) != 2 or not all(
         SMALLEST_SIDE <= side <= LARGEST_SIDE for side in options.size
     ):
@@ -101,12 +102,14 @@ def _studio(start: Start, options: LookOptions) -> App:
     player.check_view()
     app = App(player, options.theme)
     player.paused = bool(start.saved)
+    if start.saved:
+        player.mark_opened()
     if start.notes or start.saved:
         app.say(" ".join(start.notes) or "The run is paused where it was saved: Space goes on.")
     return app
 
 
-def _open(app: App, options: WindowOptions, arguments: list[str]) -> NoReturn:
+def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
     player = app.player
     if options.speed:
         player.speed = (
@@ -114,15 +117,24 @@ def _open(app: App, options: WindowOptions, arguments: list[str]) -> NoReturn:
         )
     if options.frames or player.speed == inf:
         player.never_rests, player.paused = True, False
-    saving, stats = (
-        output_path(name, arguments) if name else None for name in (options.save, options.stats)
-    )
+    saving = output_path(options.save, "run", start.inputs) if options.save else None
+    stats = output_path(options.stats, "stats") if options.stats else None
+    if saving and stats and saving.resolve() == stats.resolve():
+        raise InputError("--save and --stats name the same file: give each its own.")
 
     def finish(failure: BaseException | None) -> int:
-        code = report(failure) if failure else 0
-        note(*app.jobs.finish())
-        if saving:
-            note(f"Saved {save(app.player.run, saving, app.player.view.name)}")
+        """Everything is saved before the GIF is waited for."""
+        try:
+            app.keep(closing=True)
+            app.jobs.finish_files()
+            if saving:
+                note(f"Saved {save(app.player.run, saving, app.player.view.name)}")
+        finally:
+            code = report(failure) if failure else 0
+            if app.jobs.filming:
+                note("Finishing the GIF… Ctrl-C gives it up.")
+            app.jobs.finish_gif()
+            note(*(words for words, _ in app.jobs.news()))
         return code
 
     open_window(app, (options.size[0], options.size[1]), options.frames, stats, finish)
@@ -133,7 +145,7 @@ def render(arguments: list[str]) -> None:
     kind = Path(options.out).suffix.lower()
     if kind not in (".png", ".svg", ".gif"):
         raise InputError("render needs --out FILE, with a name that ends in .png, .svg or .gif.")
-    path, app = output_path(options.out, arguments), _studio(start, options)
+    path, app = output_path(options.out, kind, start.inputs), _app(start, options)
     player, last = app.player, options.steps
     camera = Camera(app, (options.size[0], options.size[1]))
     if last is None:

@@ -1,8 +1,8 @@
 """Flags, made from declared constants."""
 
 import dataclasses
-import os
 import sys
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -12,6 +12,7 @@ from nn_core.errors import InputError
 from nn_core.runs.settings import Declared, Settings, constant
 from nnsketch import catalogue
 from nnsketch.files.reading import user_path
+from nnsketch.text import printable, unfiltered
 
 Chosen = TypeVar("Chosen", bound="Options")
 
@@ -22,7 +23,8 @@ class Options(Declared):
 
 def note(*sentences: str) -> None:
     for sentence in sentences:
-        print(sentence, file=sys.stderr)
+        with suppress(OSError):  # a terminal that has closed must not stop the saving
+            print(sentence, file=sys.stderr)
 
 
 def split(arguments: list[str]) -> tuple[list[str], list[str]]:
@@ -74,13 +76,14 @@ def parse(
     shape = dataclasses.make_dataclass(
         "Flags", [(name, _flag(field), None) for name, field in fields.items()]
     )
-    parsed: Any = tyro.cli(
-        shape,
-        args=flags,
-        prog=f"nnsketch {usage}",
-        description="",
-        config=(tyro.conf.DisallowNone,),
-    )
+    with redirect_stdout(unfiltered(sys.stdout)):  # its help is in colour
+        parsed: Any = tyro.cli(
+            shape,
+            args=flags,
+            prog=printable(f"nnsketch {usage}"),
+            description="",
+            config=(tyro.conf.DisallowNone,),
+        )
     typed = {name: value for name, value in vars(parsed).items() if value is not None}
     return options.of({name: typed.pop(flag) for flag, name in own.items() if flag in typed}), typed
 
@@ -120,14 +123,3 @@ def _flag(field: Any) -> Any:
     )
     text: Any = bool if kind is bool else tuple[str, ...] if many else str
     return Annotated[text | None, about]
-
-
-def output_path(name: str, arguments: list[str]) -> Path:
-    """Refuse a hopeless path now, not after the training, and never one that is being read."""
-    path = user_path(name)
-    if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112
-        raise InputError(f"{name} cannot be written: name a file in a folder that exists.")
-    inputs = [*(value_of(flag, arguments) for flag in ("--data", "--preset")), *catalogue.files_run]
-    if path.resolve() in [user_path(other).resolve() for other in inputs]:
-        raise InputError(f"{name} is a file that this command reads: write to another name.")
-    return path

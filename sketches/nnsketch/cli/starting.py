@@ -10,6 +10,7 @@ from nn_core.runs.settings import Settings, constant
 from nnsketch import catalogue
 from nnsketch.cli.flags import Chosen, Options, note, parse, split, value_of
 from nnsketch.files.presets import Preset, read_preset
+from nnsketch.files.reading import user_path
 from nnsketch.sketch import Sketch
 
 
@@ -27,6 +28,7 @@ class Start(NamedTuple):
     saved: Run[Any] | None = None
     view: str = ""
     notes: tuple[str, ...] = ()
+    inputs: tuple[Path, ...] = ()  # the files and folders that it was read from
 
     def run(self) -> Run[Any]:
         return self.saved or Run(self.sketch.experiment, self.settings, self.data)
@@ -54,7 +56,9 @@ def start_from(
     chosen, typed = parse(usage, flags, options, sketch.experiment.settings_type)
     settings, data, notes = catalogue.prepare(sketch, typed, preset)
     note(*notes)
-    return Start(sketch, settings, data, preset, notes=tuple(notes)), chosen
+    source = ((preset.settings if preset else {}) | typed).get("data")
+    inputs = (user_path(source),) if data and source else ()
+    return Start(sketch, settings, data, preset, notes=tuple(notes), inputs=inputs), chosen
 
 
 def _continued(
@@ -81,4 +85,4 @@ def _continued(
         run.change(**changes)
     note(*notes)
     sketch = catalogue.sketch_named(run.kind.name)
-    return Start(sketch, run.settings, run.data, None, run, view, tuple(notes)), chosen
+    return Start(sketch, run.settings, run.data, None, run, view, tuple(notes), (path,)), chosen

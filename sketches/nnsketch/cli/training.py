@@ -9,8 +9,10 @@ from typing import Any
 from nn_core.errors import InputError
 from nn_core.runs.settings import constant
 from nn_core.runs.starts import Starts
+from nnsketch import signals
 from nnsketch.cli import progress
-from nnsketch.cli.flags import note, output_path
+from nnsketch.cli.flags import note
+from nnsketch.cli.outputs import output_path
 from nnsketch.cli.starting import Start, StartOptions, start_from
 from nnsketch.files.reading import how_many
 
@@ -28,7 +30,7 @@ def train(arguments: list[str]) -> int:
     start, options = start_from("train", arguments, TrainOptions)
     if options.starts and (options.save or start.saved):
         raise InputError("A saved run is one start: drop --starts, and pick the start with --seed.")
-    path = output_path(options.save, arguments) if options.save else None
+    path = output_path(options.save, "run", start.inputs) if options.save else None
     result, lines = _many(start, options) if options.starts else _one(start, options, path)
     print(json.dumps(result, allow_nan=False) if options.as_json else "\n".join(lines))
     return int(result.get("overflowed", False))
@@ -39,16 +41,21 @@ def _one(
 ) -> tuple[dict[str, Any], list[str]]:
     run, began = start.run(), perf_counter()
     experiment = run.experiment
-    if options.steps is not None:
-        progress.seek(run, run.step + options.steps)
-    elif not run.done:
-        progress.seek(run, run.step + experiment.limit, until_solved=True)
+    with signals.noted(insisting_stops=True) as stops:
+        if options.steps is not None:
+            progress.seek(run, run.step + options.steps, stops=stops)
+        elif not run.done:
+            progress.seek(run, run.step + experiment.limit, until_solved=True, stops=stops)
     seconds = perf_counter() - began
-    result = run.result() | {"settings": run.settings.model_dump(mode="json"), "seconds": seconds}
     if path:
-        from nnsketch.files.runs.saving import save
+        with signals.noted():
+            from nnsketch.files.runs.saving import save
 
-        note(f"Saved {save(run, path, start.view)}")
+            saved = save(run, path, start.view)
+        note(f"Saved {saved}" + f", at {experiment.step_name} {run.step:,}" * bool(stops))
+    if stops:
+        raise KeyboardInterrupt
+    result = run.result() | {"settings": run.settings.model_dump(mode="json"), "seconds": seconds}
     if run.overflowed and run.step == run.end:
         result["overflowed"] = True
         note(run.diagnose().sentence)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,12 +28,10 @@ if __name__ == "__main__":
 '''
 
 
-def exporter(run: Run[Any], path: Path) -> Writer:
-    suffix = path.suffix.lower()
+def exporter(run: Run[Any], suffix: str) -> Writer:
+    """`suffix` is .npz, .csv or .py."""
     if suffix == ".npz":
         return lambda file: np.savez(file, **run.experiment.arrays())
-    if suffix not in (".csv", ".py"):
-        raise InputError(f"export cannot write {path.name}: end its name in .csv, .npz or .py.")
     text = history_text(run) if suffix == ".csv" else script_text(run)
     return lambda file: file.write(text.encode())
 

@@ -1,0 +1,55 @@
+"""A GIF of a run, made by `nnsketch render` in a process of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from nnsketch import catalogue
+from nnsketch.app.player import Player
+from nnsketch.errors import MachineError
+from nnsketch.files.runs.saving import save
+from nnsketch.files.writing import write
+
+SIZE = ("1024", "640")
+RENDER = [sys.executable, "-P", "-m", "nnsketch", "render"]
+
+
+class Film:
+    """Takes the run as it stands now. Any thread may then `make` the film, or `cancel` it."""
+
+    def __init__(self, player: Player, theme: str, path: Path) -> None:
+        self._run, self._path, self._cancelled = player.run.copy(), path, threading.Event()
+        self._options = ["--view", player.view.name, "--steps", str(player.clock.step)]
+        self._options += ["--theme", theme, "--size", *SIZE]
+        if own := catalogue.own_sketches.get(player.sketch.name):
+            self._options += ["--sketch", str(own[1])]
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def make(self) -> Path:
+        with tempfile.TemporaryDirectory(prefix="nnsketch-", ignore_cleanup_errors=True) as folder:
+            source, film = save(self._run, Path(folder, "run.json")), Path(folder, "run.gif")
+            self._render([*RENDER, str(source), *self._options, "--out", str(film)], folder)
+            with film.open("rb") as made:
+                return write(self._path, lambda file: shutil.copyfileobj(made, file), False)
+
+    def _render(self, command: list[str], folder: str) -> None:
+        log = Path(folder, "log.txt")
+        # Its own temporary files go in our folder, so that none is left if it is killed.
+        variables = os.environ | dict.fromkeys(("TMPDIR", "TMP"), folder)
+        with log.open("wb") as said:
+            child = subprocess.Popen(command, stdout=said, stderr=said, env=variables)
+        while child.poll() is None:
+            if self._cancelled.wait(0.05):
+                child.kill()
+                child.wait()
+        if child.returncode and self._cancelled.is_set():
+            raise MachineError("The GIF was stopped before it was finished.")
+        if child.returncode:
+            last_line = log.read_text(errors="replace").strip().splitlines()[-1:]
+            raise MachineError(" ".join(["The GIF failed.", *last_line]))
