@@ -1,5 +1,6 @@
 """The whole screen with no window: the real controls and drawing, a frame at a time."""
 
+from itertools import combinations
 from math import inf
 
 from nn_core import Run
@@ -10,6 +11,16 @@ from nnsketch.app.state import App
 from nnsketch.backend.pictures import Camera
 from nnsketch.draw.layout import Box
 from nnsketch.files.presets import read_preset
+
+
+def faults(texts, size):
+    """The texts that are too small, leave the picture, or overlap."""
+    for words, box, text_size in texts:
+        if box.x < 0 or box.y < 0 or box.right > size[0] or box.bottom > size[1] or text_size < 14:
+            yield words
+    for (first, a, _), (second, b, _) in combinations(texts, 2):
+        if min(a.right, b.right) > max(a.x, b.x) + 0.5 and min(a.bottom, b.bottom) > max(a.y, b.y):
+            yield first, second
 
 
 class Driver:

@@ -41,7 +41,7 @@ class Valley(View[Rolling]):
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(0.6 * box.w)
         error_card(pen, right, self.run)
-        square = pen.card(left, "The valley from above").fit()
+        square = pen.card(left, "The valley from above", name="valley").fit()
         x, y = self.run.state["weights"][0].clip(-1, 1) * square.w / 2
 
         g = pen.g

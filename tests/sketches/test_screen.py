@@ -1,10 +1,8 @@
 """Every view, drawn for real: no text overlaps, leaves the picture or is too small."""
 
-from itertools import combinations
-
 import pytest
 
-from driver import Driver
+from driver import Driver, faults
 from nnsketch import catalogue
 from nnsketch.files.presets import course, read_preset
 
@@ -23,15 +21,6 @@ RUNS = [
     {"name": "letters", "preset": "robust", "letters": "a-e"},
 ]
 SCREENS = [((1024, 640), "light"), ((1024, 640), "projector"), ((1280, 800), "dark")]
-
-
-def faults(texts, size):
-    for words, box, text_size in texts:
-        if box.x < 0 or box.y < 0 or box.right > size[0] or box.bottom > size[1] or text_size < 14:
-            yield words
-    for (first, a, _), (second, b, _) in combinations(texts, 2):
-        if min(a.right, b.right) > max(a.x, b.x) + 0.5 and min(a.bottom, b.bottom) > max(a.y, b.y):
-            yield first, second
 
 
 @pytest.mark.parametrize(("size", "theme"), SCREENS)

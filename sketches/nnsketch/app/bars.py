@@ -16,14 +16,13 @@ from nnsketch.draw.theme import LIGHT, WHITE
 
 HINTS = (
     ("Space", "pause"), (",", "back"), (".", "forward"), ("r", "replay"), ("n", "new start"),
-    ("z", "undo"), ("p", "presets"), ("o", "open"), ("s", "save"), ("e", "export"),
-    ("?", "all keys"),
+    ("z", "undo"), ("m", "enlarge"), ("p", "presets"), ("o", "open"), ("s", "save"),
+    ("e", "export"), ("?", "all keys"),
 )  # fmt: skip
 
 
 def draw_header(pen: Pen, box: Box, app: App) -> None:
     theme, player = pen.theme, app.player
-    count = f"{player.run.experiment.step_name} {player.clock.step:,}"
 
     def tabs() -> None:
         pen.rect(box, theme.bar)
@@ -49,11 +48,25 @@ def draw_header(pen: Pen, box: Box, app: App) -> None:
             x = tab.right
 
     pen.cached("header", player.view, box, tabs)
-    pen.text(count, box.right - 16, box.cy, WHITE, "right", theme.body)
+    pen.text(_count(player), box.right - 16, box.cy, WHITE, "right", theme.body)
 
 
-def draw_status(pen: Pen, box: Box, app: App) -> None:
-    theme = pen.theme
+def _count(player: Player) -> str:
+    return f"{player.run.experiment.step_name} {player.clock.step:,}"
+
+
+def draw_strip(pen: Pen, box: Box, app: App) -> None:
+    """All that stays beside an enlarged card: the sentence, the step, and the way back."""
+    status, corner = box.cut_x(-130, gap=6)
+    upper, lower = corner.grid(1, 2)
+    draw_status(pen, status, app, pen.theme.small)
+    pen.text(_count(app.player), upper.cx, upper.cy, align="centre", room=upper.w)
+    pen.text("Esc returns", lower.cx, lower.cy, pen.theme.muted, "centre")
+    pen.spot(corner, click=lambda x, y: app.enlarge())
+
+
+def draw_status(pen: Pen, box: Box, app: App, size: int = 0) -> None:
+    theme, size = pen.theme, size or pen.theme.body
     mood, sentence = app.player.status()
 
     def card() -> None:
@@ -68,9 +81,9 @@ def draw_status(pen: Pen, box: Box, app: App) -> None:
         else:
             pen.path([(x - 2, y - 5), (x + 3, y), (x - 2, y + 5)], theme.card, 2.2)
         room = box.trim(left=44, right=12)
-        lines = min(2, len(pen.wrap(sentence, room.w, theme.body)))
-        height = lines * (theme.body + 4)
-        pen.paragraph(sentence, Box(room.x, y - height / 2, room.w, height), size=theme.body)
+        lines = min(2, len(pen.wrap(sentence, room.w, size)))
+        height = lines * (size + 4)
+        pen.paragraph(sentence, Box(room.x, y - height / 2, room.w, height), size=size)
 
     pen.cached("status", (mood, sentence), box, card)
 

@@ -31,6 +31,8 @@ def set_value(app: App, widget: Widget, value: Any) -> Any:
         use_data(app, value)
     elif widget.about.live:
         player.edit(Edit(0, "constant", name, value), what)
+        if player.enlarged:  # the panel is out of sight
+            return f"{app.widget.label}: {app.widget.text}"
     else:
         player.replace(player.run.restarted(**{name: value}), what)
         return f"A change of {widget.label.lower()} starts the run again. Z goes back."

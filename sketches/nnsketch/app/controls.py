@@ -13,11 +13,13 @@ from nnsketch.app.constants import ask_value, set_value
 from nnsketch.app.file_dialog import file_dialog
 from nnsketch.app.opening import open_file, preset_menu
 from nnsketch.app.state import App
+from nnsketch.draw.cards import Cards
 from nnsketch.draw.pen import Pen, Spot
 
 ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 SAME_AS = {"=": "+", "_": "-", "<": ",", ">": ".", "h": "?", " ": "Space"}
 ECHO_SECONDS = 1.5
+BUTTON_HEIGHT = 30  # two quick clicks on anything as low as this are just two clicks
 
 
 class Key(NamedTuple):
@@ -80,6 +82,7 @@ KEYS = (
         "next view; Shift for the previous",
         lambda s, _, shift: s.next_view(1 - 2 * shift),
     ),
+    Key(("m",), "enlarge a card; Tab for the next", lambda s, *_: s.enlarge(), once=True),
     Key(("p",), "presets: a course of lessons", lambda s, *_: preset_menu(s)),
     Key(("o",), "open data, a preset or a run", _open),
     Key(("s",), "save the run", lambda s, *_: s.jobs.save_run(s.player), once=True),
@@ -112,12 +115,19 @@ class Controls:
         self._dragged: Spot | None = None
         self._echo = ("", 0.0)
         self._held = ""  # the key that is down
+        self._before_click = ("", 0)  # the card that was clicked, and the run's count of changes
+        app.cards = self._cards
 
     @property
     def spots(self) -> list[Spot]:
         if self.stale:
             self._redraw()
         return self.pen.spots
+
+    def _cards(self) -> tuple[Cards, str]:
+        if self.stale:
+            self._redraw()
+        return self.pen.cards, self.pen.cards.at(*self.pen.pointer)
 
     @property
     def echo(self) -> str:
@@ -142,7 +152,8 @@ class Controls:
         )
         if key == "Esc":
             if not (app.helping or app.pointing or app.reading):  # one thing at a time
-                app.full_screen = False
+                app.full_screen &= bool(app.player.enlarged)
+                app.player.enlarged = ""
             app.helping, app.pointing, app.reading = False, False, None
             app.notice, self.stale = "", True
         elif app.pointing and key in ARROWS:
@@ -165,10 +176,26 @@ class Controls:
 
     def click(self, x: float, y: float) -> None:
         self.pen.pointer = x, y
-        if spot := self.spot_at(x, y, "click", "drag"):
+        app, spot = self.app, self.spot_at(x, y, "click", "drag")
+        is_other = app.dialog or app.helping or (spot and spot.box.h <= BUTTON_HEIGHT)
+        card = "" if is_other or app.player.enlarged else self._cards()[1]
+        self._before_click = card, app.player.changes
+        if spot:
             self._dragged = spot if spot.drag else None
             self._do(spot.click, x, y)
             self._do(spot.drag, x, y)
+
+    def click_again(self, x: float, y: float) -> None:
+        """A double click enlarges the card, and takes back whatever its first half did."""
+        app, (card, changes) = self.app, self._before_click
+        if not card:
+            return self.click(x, y)
+        if app.player.changes != changes:
+            app.player.take_back()
+        elif not app.dialog:
+            self.click(x, y)  # which switches back what the first one switched
+        app.dialog, app.notice, self._dragged = None, "", None
+        return self._attempt(lambda: app.enlarge(card))
 
     def remove(self, x: float, y: float) -> None:
         if spot := self.spot_at(x, y, "remove", "click"):

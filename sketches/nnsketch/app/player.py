@@ -45,6 +45,7 @@ class Player:
         self.preset, self._speeds, self.picked = preset, {}, ""
         self.views = [view(self) for view in self.sketch.views]
         self.view = self.views[0]
+        self.enlarged = ""  # the name of the card that fills the window
         if preset and preset.view:
             self.show(preset.view)
         if preset and preset.speed:
@@ -55,6 +56,8 @@ class Player:
         views, name = {view.name: view for view in self.views}, name or self.views[0].name
         if name not in views:
             raise InputError(f"{self.sketch.title} has no view {name}: try {', '.join(views)}.")
+        if views[name] is not self.view:
+            self.enlarged = ""
         self.view, self.phase, self.goal = views[name], 0.0, None
         self._wake()
 
@@ -228,6 +231,11 @@ class Player:
         self._take(run)
         self.show(view)
         return f"Redid {what}." if redo else f"Undid {what}. Shift+Z redoes it."
+
+    def take_back(self) -> None:
+        """Undo a change that was never meant, leaving nothing to redo."""
+        self.undo()
+        self.undos.forget_future()
 
     @property
     def _now(self) -> Moment:

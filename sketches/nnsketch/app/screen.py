@@ -1,6 +1,6 @@
 """One whole frame: the bars and the panel, with the current view between them."""
 
-import numpy as np
+from typing import Any
 
 from nnsketch.app import bars, overlays
 from nnsketch.app.controls import Controls
@@ -8,12 +8,13 @@ from nnsketch.app.panel import draw_panel
 from nnsketch.app.state import App
 from nnsketch.draw.layout import GAP, Box
 from nnsketch.draw.pen import Pen
-from nnsketch.draw.theme import Theme
+from nnsketch.sketch import View
 
 SMALLEST = (1024, 640)
+ENLARGED = (896, 560)  # the room of an enlarged card, which magnifies its text too
 
 
-def zoom_for(width: int, height: int, theme: Theme, scaling: float = 1) -> float:
+def zoom_for(width: int, height: int, app: App, scaling: float = 1) -> float:
     """Views are laid out for 1024x640 or more. Outside the theme's range the picture is scaled.
 
     `scaling` is the desktop's: 1.5 where it shows everything at 150%.
@@ -22,7 +23,9 @@ def zoom_for(width: int, height: int, theme: Theme, scaling: float = 1) -> float
     def fitting(size: tuple[int, int]) -> float:
         return min(max(width, 1) / size[0], max(height, 1) / size[1])
 
-    return min(fitting(SMALLEST), max(scaling, fitting(theme.room)))
+    if app.player.enlarged:
+        return fitting(ENLARGED)
+    return min(fitting(SMALLEST), max(scaling, fitting(app.theme.room)))
 
 
 def draw_screen(
@@ -31,18 +34,42 @@ def draw_screen(
     """Without `controls` it is a picture to keep, with nothing laid over it."""
     pen.spots = []
     pen.g.background(pen.theme.page)
-    header, rest = Box(0, 0, max(width, SMALLEST[0]), max(height, SMALLEST[1])).cut_y(46)
+    least = ENLARGED if app.player.enlarged else SMALLEST
+    box = Box(0, 0, max(width, least[0]), max(height, least[1]))
+    view_spots = (_draw_enlarged if app.player.enlarged else _draw_usual)(pen, box, app)
+    if controls:
+        controls.view_spots, controls.stale = slice(view_spots), False
+        overlays.draw_overlays(pen, box, app, controls)
+
+
+def draw_view(pen: Pen, stage: Box, view: View[Any], card: str = "") -> None:
+    """All of a view, or one card of it alone. `pen.cards.names` then lists its cards."""
+    with pen.view(stage, card):
+        view.draw(pen, stage)
+    if card and card not in pen.cards.names:
+        words = f"This run has no card named {card}. Its cards are {', '.join(pen.cards.names)}."
+        pen.paragraph(words, pen.card(stage), pen.theme.muted)
+
+
+def _draw_usual(pen: Pen, box: Box, app: App) -> int:
+    """Returns how many of the pen's spots are the view's."""
+    header, rest = box.cut_y(46)
     status, rest = rest.trim(left=12, right=12).cut_y(50)
     body, footer = rest.cut_y(-62, gap=GAP - 4)
-    stage, panel = body.cut_x(-min(260, max(224, 0.2 * width)))
+    stage, panel = body.cut_x(-min(260, max(224, 0.2 * box.w)))
 
-    with pen.g.push(), np.errstate(all="ignore"):  # first, so that it cannot paint over the rest
-        app.player.view.draw(pen, stage)
-    view_spots = slice(len(pen.spots))
+    draw_view(pen, stage, app.player.view)  # first, so that it cannot paint over the rest
+    view_spots = len(pen.spots)
     bars.draw_header(pen, header, app)
     bars.draw_status(pen, status, app)
     bars.draw_footer(pen, footer, app)
     draw_panel(pen, panel, app)
-    if controls:
-        controls.view_spots, controls.stale = view_spots, False
-        overlays.draw_overlays(pen, Box(0, 0, header.w, footer.bottom), app, controls)
+    return view_spots
+
+
+def _draw_enlarged(pen: Pen, box: Box, app: App) -> int:
+    stage, strip = box.inset(6).cut_y(-44, gap=6)
+    draw_view(pen, stage, app.player.view, app.player.enlarged)
+    view_spots = len(pen.spots)
+    bars.draw_strip(pen, strip, app)
+    return view_spots

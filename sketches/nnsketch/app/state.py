@@ -11,6 +11,7 @@ from nnsketch.app.jobs import FILMING, Camera, Jobs
 from nnsketch.app.player import Player
 from nnsketch.app.reading import Finish, Reading
 from nnsketch.dialog import Dialog
+from nnsketch.draw.cards import Cards
 from nnsketch.draw.theme import THEMES
 from nnsketch.widgets import Widget, widgets
 
@@ -26,6 +27,7 @@ class App:
         self.notice, self.trouble, self._notice_ends = "", False, 0.0
         self.size = (1280, 800)
         self.camera: Callable[[], Camera]  # set by the window
+        self.cards: Callable[[], tuple[Cards, str]]  # the view's, and the one under the pointer
         self.jobs = Jobs()
         self.busy = True  # False when only a key or the mouse can change the picture
         self.reading: Reading | None = None
@@ -120,8 +122,17 @@ class App:
         self.switch(name)
 
     def next_view(self, direction: int) -> None:
-        views = self.player.views
-        self.player.show(views[(views.index(self.player.view) + direction) % len(views)].name)
+        """While a card is enlarged, it is the next card."""
+        player, views = self.player, self.player.views
+        if player.enlarged:
+            player.enlarged = self.cards()[0].beside(player.enlarged, direction)
+        else:
+            player.show(views[(views.index(player.view) + direction) % len(views)].name)
+
+    def enlarge(self, name: str = "") -> None:
+        """Fill the window with the card named, or else the one pointed at, or else the largest."""
+        cards, pointed = self.cards()
+        self.player.enlarged = "" if self.player.enlarged else name or pointed or cards.leading
 
     def next_theme(self) -> str:
         names = list(THEMES)

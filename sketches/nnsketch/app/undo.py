@@ -42,6 +42,9 @@ class Undos:
         keep.append(now._replace(change=source[-1].change))
         return source.pop()
 
+    def forget_future(self) -> None:
+        self._future = []
+
     def _save_memory(self) -> None:
         """Old runs keep only a few checkpoints, and the oldest go altogether."""
         past = self._past

@@ -21,6 +21,7 @@ from nnsketch.draw.layout import Box
 
 Hints = JClass("java.awt.RenderingHints")
 Image = JClass("java.awt.image.BufferedImage")
+Rectangle = JClass("java.awt.geom.Rectangle2D$Float")
 Rounded = JClass("java.awt.geom.RoundRectangle2D$Float")
 Transform = JClass("java.awt.geom.AffineTransform")
 HINTS = JClass("java.util.HashMap")(
@@ -128,6 +129,9 @@ class Canvas:
             fill(outline, colour)
         box = Box(low[0], low[1], width / scale, height / scale)
         self.image(np.asarray(picture).view(np.uint32), box)
+
+    def clip(self, box: Box | None) -> None:
+        self._java.setClip(None if box is None else Rectangle(*map(float, box)))
 
     def layer(self, name: Hashable, box: Box, draw: Callable[[], None], stale: bool) -> None:
         """Keep what `draw` draws in a picture of its own, and show that until it is stale."""

@@ -43,7 +43,7 @@ class Camera:
         return lambda file: file.write(canvas.document().encode())
 
     def _draw(self, pen: Any, graphics: Any, controls: Controls | None = None) -> None:
-        zoom = zoom_for(*self.size, self.app.theme, self._scaling)
+        zoom = zoom_for(*self.size, self.app, self._scaling)
         graphics.begin_draw()
         pen.canvas.begin(graphics, zoom)
         draw_screen(pen, self.size[0] / zoom, self.size[1] / zoom, self.app, controls)

@@ -9,12 +9,11 @@ import numpy as np
 from jpype import JClass
 
 from nn_core.data import Array
-from nnsketch.backend.canvas import Canvas, Hints, Transform, java_colour, new_graphics
+from nnsketch.backend.canvas import Canvas, Hints, Rectangle, Transform, java_colour, new_graphics
 from nnsketch.backend.lettering import context, lettering
 from nnsketch.draw.layout import Box
 from nnsketch.text import printable
 
-Rectangle = JClass("java.awt.geom.Rectangle2D$Float")
 TextLayout = JClass("java.awt.font.TextLayout")
 CELLS = 96  # across an image, unless it is shown large
 

@@ -145,7 +145,7 @@ def open_window(
                 self.switch_full_screen()
             width, height = self.width, self.height
             self.shown, app.size = (width, height, app.title, controls.echo), (width, height)
-            self.zoom = zoom_for(width, height, app.theme, scaling)
+            self.zoom = zoom_for(width, height, app, scaling)
             pen.theme = app.theme
             with self.push_matrix():
                 canvas.begin(self.get_graphics(), self.zoom, self.density)
@@ -199,9 +199,8 @@ def open_window(
 
         @guarded
         def mouse_pressed(self, event: Any) -> None:
-            self.point(
-                controls.remove if event.get_button() == py5.RIGHT else controls.click, event
-            )
+            left = controls.click_again if event.get_count() == 2 else controls.click
+            self.point(controls.remove if event.get_button() == py5.RIGHT else left, event)
 
         @guarded
         def mouse_moved(self, event: Any) -> None:

@@ -105,7 +105,7 @@ def chart(
         return "\n".join(lines)
 
     pen.spot(plot, tip=read_out, stops=lambda: plot.middles(12))
-    if plot.contains(*pen.pointer):
+    if pen.points_at(plot):
         pen.rect(Box(pen.pointer[0], plot.y, 1, plot.h), theme.muted)
     return axes
 
@@ -128,7 +128,10 @@ def describe(edit: Edit) -> str:
 def error_card(pen: Pen, box: Box, run: Run[Any]) -> None:
     """A run's error over time, with its edits marked and the curves it left behind as ghosts."""
     theme, name, now = pen.theme, run.experiment.error_name, run.measures
-    inside = pen.card(box, name.capitalize(), f"now {plain(now['error'])}", plain(now["error"]))
+    error = plain(now["error"])
+    inside = pen.card(box, name.capitalize(), f"now {error}", error, name="error")
+    if pen.hidden:
+        return
 
     def curve(label: str, measure: str, colour: int, width: float = 1.8) -> Curve:
         steps, values = run.history.curve(measure, most=int(inside.w / 2))

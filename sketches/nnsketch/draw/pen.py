@@ -1,18 +1,22 @@
 """What a view draws with: shapes, text and pictures, and the places that answer the pointer."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from nn_core.data import Array
+from nnsketch.draw.cards import Cards
 from nnsketch.draw.layout import Box
 from nnsketch.draw.theme import Theme
 
 Action = Callable[[], Any]  # may return a Dialog to open
 PointAction = Callable[[float, float], Any]
 Align = Literal["left", "centre", "right"]
+Button = tuple[str, Action, str]  # its words, what it does, and its key
+NOWHERE = Box(-9, -9, 0, 0)
 
 
 class Canvas(Protocol):
@@ -25,6 +29,7 @@ class Canvas(Protocol):
     def text_width(self, words: str, size: int) -> float: ...
     def image(self, colours: Array, box: Box) -> None: ...
     def facets(self, corners: Array, colours: Array) -> None: ...
+    def clip(self, box: Box | None) -> None: ...
     def layer(self, name: Hashable, box: Box, draw: Callable[[], None], stale: bool) -> None: ...
 
 
@@ -54,18 +59,60 @@ class Pen:
         self.canvas, self.theme = canvas, theme
         self.spots: list[Spot] = []
         self.pointer = (-1.0, -1.0)
+        self.cards = Cards(NOWHERE)  # those of the view that was last drawn
+        self.hidden = False  # another card is shown alone, so nothing drawn now will be seen
+        self.bare = False  # a figure, with no buttons or hints
+        self._in_view = False
         self._layers: dict[Hashable, tuple[Any, list[Spot]]] = {}
 
     @property
     def g(self) -> Any:
         return self.canvas.g
 
+    @contextmanager
+    def view(self, stage: Box, only: str = "") -> Iterator[None]:
+        """Draw a view inside this. The card named `only` fills the stage, and the rest are hidden.
+
+        Whatever is drawn belongs to the card that was begun last.
+        """
+        self.cards, self._in_view = Cards(stage, only), True
+        self._hide(bool(self.cards.only))
+        try:
+            with self.g.push(), np.errstate(all="ignore"):
+                yield
+        finally:
+            self._in_view = False
+            self._hide(False)
+
+    @contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        """What is drawn inside this shows only within the box."""
+        self.canvas.clip(NOWHERE if self.hidden else box)
+        yield
+        self._hide(self.hidden)
+
+    def _hide(self, hidden: bool) -> None:
+        self.hidden = hidden
+        self.canvas.clip(NOWHERE if hidden else None)  # for what is drawn straight on `g`
+
     def spot(self, box: Box, **answers: Any) -> None:
-        self.spots.append(Spot(box, **answers))
+        if not self.hidden:
+            self.spots.append(Spot(box, **answers))
+        elif answers.get("key"):
+            self.key(answers["key"], lambda: answers["click"](box.cx, box.cy))
+
+    def key(self, key: str, action: Action) -> None:
+        """A key of the view's own, with no button."""
+        self.spots.append(Spot(NOWHERE, lambda x, y: action(), stops=list, key=key))
+
+    def points_at(self, box: Box) -> bool:
+        return not self.hidden and box.contains(*self.pointer)
 
     def cached(self, name: Hashable, key: Any, box: Box, draw: Callable[[], None]) -> None:
         """Call `draw` only when `key` has changed; otherwise show what it drew last time."""
-        key, first = (key, box, self.theme.name), len(self.spots)
+        if self.hidden:
+            return
+        key, first = (key, box, self.theme.name, self.bare), len(self.spots)
         old_key, spots = self._layers.get(name, (None, []))
         self.canvas.layer(name, box, draw, key != old_key)
         if key == old_key and len(self.spots) == first:
@@ -74,19 +121,22 @@ class Pen:
 
     def rect(self, box: Box, colour: int, radius: float = 0, outline: float = 0) -> None:
         """Filled or, with `outline`, only a border of that width."""
-        self.canvas.rect(box, colour, radius, outline)
+        if not self.hidden:
+            self.canvas.rect(box, colour, radius, outline)
 
     def circle(self, x: float, y: float, size: float, colour: int, outline: float = 0) -> None:
         self.rect(Box.around(x, y, size), colour, size / 2, outline)
 
     def lines(self, segments: Array | Sequence[Any], colour: int, width: float = 1) -> None:
         """Each segment is (x1, y1, x2, y2)."""
-        if len(segments):
+        if len(segments) and not self.hidden:
             self._stroke(colour, width)
             self.g.lines(np.ascontiguousarray(segments, np.float32))
 
     def path(self, points: Array | Sequence[Any], colour: int, width: float | None = None) -> None:
         """A line through the (x, y) points or, with no width, a filled shape."""
+        if self.hidden:
+            return
         g = self.g
         if width is None:
             g.no_stroke()
@@ -106,7 +156,8 @@ class Pen:
 
     def facets(self, corners: Array, colours: Array) -> None:
         """Many filled shapes that meet without seams: corners is (shapes, corners, 2)."""
-        self.canvas.facets(corners, colours)
+        if not self.hidden:
+            self.canvas.facets(corners, colours)
 
     def tick(self, x: float, y: float, colour: int) -> None:
         self.path([(x - 5, y), (x - 1.5, y + 4), (x + 5, y - 4)], colour, 2.2)
@@ -118,7 +169,8 @@ class Pen:
 
     def image(self, colours: Array, box: Box) -> None:
         """Stretch (rows, columns) colours over the box, as sharp cells."""
-        self.canvas.image(colours, box)
+        if not self.hidden:
+            self.canvas.image(colours, box)
 
     def width(self, words: str, size: int = 0) -> float:
         return self.canvas.text_width(words, size or self.theme.small)
@@ -149,7 +201,8 @@ class Pen:
         words = self.shorten(words, room, size)
         width = self.width(words, size)
         left = x - width * {"left": 0, "centre": 0.5, "right": 1}[align]
-        self.canvas.text(words, left, y + 0.34 * size, size, colour or self.theme.ink)
+        if not self.hidden:
+            self.canvas.text(words, left, y + 0.34 * size, size, colour or self.theme.ink)
         return width
 
     def wrap(self, words: str, room: float, size: int = 0) -> list[str]:
@@ -175,24 +228,47 @@ class Pen:
             self.text(line, box.x, box.y + (row + 0.5) * leading, colour, "left", size, box.w + 1)
         return len(lines) * leading
 
-    def card(self, box: Box, title: str = "", *notes: str) -> Box:
-        """A titled card, with the first of the notes that fits. Returns the room inside."""
+    def card(
+        self,
+        box: Box,
+        title: str = "",
+        *notes: str,
+        name: str = "",
+        hint: str = "",
+        buttons: Sequence[Button] = (),
+    ) -> Box:
+        """A titled card, with the first of the notes that fits. Draw in the room that it returns.
+
+        That room is not always inside `box`, since a card can be enlarged by its `name`, which is
+        its title's words unless given. A `hint` says what a click does, and figures leave it out.
+        """
+        if self._in_view:
+            place = self.cards.place(box, title, name)
+            self._hide(place is None)
+            box = place or box
         self.rect(box, self.theme.rule, 8)
         self.rect(box.inset(1), self.theme.card, 7)
         inside = box.trim(14, 10, 14, 10)
         if not title:
             return inside
-        used = self.text(title, inside.x, inside.y + 10, size=self.theme.body, room=inside.w)
-        for note in notes:
-            if self.width(note) < inside.w - used - 12:
-                self.text(note, inside.right, inside.y + 11, self.theme.muted, "right")
-                break
+        right, y = inside.right, inside.y + 11
+        for words, action, key in reversed(buttons):
+            right -= self.button(words, right, y, action, key, "right") + 8
+        left = inside.x + self.text(
+            title, inside.x, y - 1, size=self.theme.body, room=right - inside.x
+        )
+        if hint and not self.bare:
+            notes = (*(f"{note}   {hint}" for note in notes[:1]), *notes, hint)
+        if note := next((note for note in notes if self.width(note) < right - left - 12), ""):
+            self.text(note, right, y, self.theme.muted, "right")
         return inside.trim(top=28)
 
     def button(
         self, words: str, x: float, y: float, action: Action, key: str = "", align: Align = "left"
     ) -> float:
         """A small button centred on `y`, which its key also presses. Returns its width."""
+        if self.bare:
+            return 0
         words = f"{key.upper()}  {words}" if key else words
         width = self.width(words) + 16
         box = Box(x - width * {"left": 0, "centre": 0.5, "right": 1}[align], y - 11, width, 22)

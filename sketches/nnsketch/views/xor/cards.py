@@ -47,11 +47,16 @@ def score_card(pen: Pen, box: Box, net: Xor) -> None:
         picked, classes = choices(net, rows), points.table.classes
         right = percent(float(np.mean(picked == wanted)))
         inside = pen.card(
-            box, f"{which} answers", f"{right} of {count} right", f"{right} right", right
+            box,
+            f"{which} answers",
+            f"{right} of {count} right",
+            f"{right} right",
+            right,
+            name="answers",
         )
         counts = np.bincount(wanted * len(classes) + picked, minlength=len(classes) ** 2)
         return draw_confusion(pen, inside, counts.reshape(len(classes), -1), classes, classes)
-    inside = pen.card(box, f"{which} answers", "against wanted")
+    inside = pen.card(box, f"{which} answers", "against wanted", name="answers")
     low, high = points.target_range
     axes = Axes(inside.trim(52, 4, 4, 20), (low, high), (low, high))
     plot, muted = axes.box, pen.theme.muted
@@ -75,7 +80,9 @@ def score_card(pen: Pen, box: Box, net: Xor) -> None:
 
 def _truth_table(pen: Pen, box: Box, net: Xor) -> None:
     theme, table = pen.theme, net.points.table
-    inside = pen.card(box, "Truth table", "mark: wanted   ✓ within 0.1", "✓ within 0.1")
+    inside = pen.card(
+        box, "Truth table", "mark: wanted   ✓ within 0.1", "✓ within 0.1", name="answers"
+    )
     answers = net.outputs(table.inputs)[0, :, 0]
     rows = inside.grid(1, max(4, len(answers)))
     for (a, b), wanted, answer, row in zip(

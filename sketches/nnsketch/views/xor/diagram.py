@@ -29,7 +29,7 @@ def diagram_card(pen: Pen, box: Box, player: Playback[Xor]) -> None:
     if _is_crowded(net) or max(net.sizes) > MOST_ROWS:
         first = f"first {MOST_ROWS} inputs, " * (net.sizes[0] > MOST_ROWS)
         notes = [f"{first}strongest weights; click a neuron for all", f"{first}strongest weights"]
-    Diagram(pen, pen.card(box, title, *notes), player).draw()
+    Diagram(pen, pen.card(box, title, *notes, name="network"), player).draw()
 
 
 def _is_crowded(net: Xor) -> bool:

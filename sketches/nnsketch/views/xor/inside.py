@@ -79,7 +79,7 @@ class InsideView(View[Xor]):
             pen.paragraph("It takes two hidden neurons to make a plane.", inside, pen.theme.muted)
             return
         if net.sizes[-2] > 2:
-            pen.button("next", inside.right, lower.y + 21, self.next_pair, "x", "right")
+            pen.button("next", inside.right, inside.y - 17, self.next_pair, "x", "right")
         draw_hidden_space(pen, inside, net, self.player.shared(Plane), self.pair)
 
     def next_pair(self) -> None:
