@@ -90,7 +90,7 @@ def test_written_letters_read_back(save, seed, grey):
     )
     text, suffix = glyphs_text(Glyphs("drawn", tuple(labels), pixels))
     assert suffix == (".csv" if grey else ".txt")
-    assert_reads(save(text, "drawn" + suffix), labels, pixels)
+    assert_reads(save(text, "drawn" + suffix), labels, pixels, grid=pixels.shape[:0:-1])
 
 
 def test_labels_that_all_look_like_rows_are_written_as_a_table(save):
@@ -105,7 +105,7 @@ REFUSED = {
     "line 11: 'U' has no grid": BLOCKS + "\nU\n",
     "only one letter": BLOCKS.replace("T", "L"),
     "limit of 64x64": "a\n" + "##\n" * 65,
-    "over 20,000 glyphs": "a\n##\n\n" * 20_001,
+    "over 100,000 glyphs": "a\n##\n\n" * 100_002,
     "no letters": "\n\n",
     "--grid W H": "1,2,3,4,5,a\n5,4,3,2,1,b\n",
     "line 2: '-4' in column 2": "1,2,3,4,a\n5,-4,3,2,b\n",

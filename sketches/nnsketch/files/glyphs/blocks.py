@@ -12,7 +12,7 @@ from nn_core.errors import InputError
 
 INK, PAPER = "#*@Xx1█", ".0-_·"
 SPACE = "space"  # how a file labels the space character
-MOST_GLYPHS, LONGEST_SIDE = 20_000, 64
+MOST_GLYPHS, LONGEST_SIDE = 100_000, 64
 _LEVELS = str.maketrans(dict.fromkeys(INK, 1) | dict.fromkeys(PAPER, 0))
 
 

@@ -1,82 +1,174 @@
-"""Letter files in, and letter files out. docs/data.md gives the rules."""
+"""Letter files in, and letter files out. docs/letter-files.md gives the rules."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from nn_core.data import Array, Glyphs
+from nn_core.data import Array, Glyphs, handwriting
+from nn_core.data.fitting import SIDE, SQUARE, Frame, fit, frame_of
 from nn_core.errors import InputError
 from nnsketch.files.glyphs.blocks import SPACE, Glyph, Line, parse_blocks, require_size
-from nnsketch.files.glyphs.pictures import IMAGES, read_pictures
+from nnsketch.files.glyphs.idx import holds_labels, is_idx, read_idx
+from nnsketch.files.glyphs.images import edges
+from nnsketch.files.glyphs.pictures import IMAGES, listed, read_pictures
 from nnsketch.files.glyphs.pixels import read_pixels
-from nnsketch.files.reading import counted, data_name, opened, read_text
+from nnsketch.files.reading import counted, data_name, how_many, opened, read_text
 from nnsketch.files.tables.rows import WORKBOOKS, csv_text
 
 FONTS = (".bdf", ".pcf", ".pcf.gz", ".ttf", ".otf", ".ttc")
+TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", *WORKBOOKS)
+# The words that mark the parts of a split. Validation examples stand in for a missing test set.
+TRAINING, TESTS = "train(ing)?", ("test(ing)?|t10k", "val|valid|validation")
 
 
 @cache
 def font() -> Glyphs:
     """The built-in 5x7 font: the 95 printable ASCII characters."""
-    text = resources.files("nnsketch_assets").joinpath("letters/font.txt").read_text("utf-8")
-    glyphs = parse_blocks(text, [])
+    glyphs = parse_blocks(_asset("font.txt"), [])
     return Glyphs("font", _labels(glyphs), _stacked(glyphs), is_font=True)
+
+
+@cache
+def strokes() -> Glyphs:
+    """The built-in handwriting. The top of strokes.txt says how it is written down."""
+    lines = [line for line in _asset("strokes.txt").splitlines() if line[:1].isalnum()]
+    labels, forms = zip(*(line.split(maxsplit=1) for line in lines), strict=True)
+    return handwriting.handwriting("handwriting", labels, forms)
+
+
+BUILT_IN = {"font": font, "handwriting": strokes}
+
+
+def _asset(name: str) -> str:
+    return (resources.files("nnsketch_assets") / "letters" / name).read_text("utf-8")
+
+
+class Wanted(NamedTuple):
+    """How a file is to be read."""
+
+    label: str = ""
+    grid: Sequence[int] = ()
+    font_size: int = 12
+    like: Glyphs | None = None  # what has been learnt, which these must match
+    labelled: bool = True
+
+    def frame(self, shapes: set[tuple[int, ...]]) -> Frame | None:
+        """How to fit pictures of these shapes, or None if they are grids to take as they are."""
+        if self.like:
+            same = shapes == {self.like.pixels.shape[1:]} and not self.like.fitted
+            return None if same else frame_of(self.like)
+        small = len(shapes) == 1 and max(*min(shapes)) <= SIDE
+        return None if small or self.grid else SQUARE
 
 
 def read_glyphs(
     path: str | Path, label: str = "", grid: Sequence[int] = (), font_size: int = 12
 ) -> tuple[Glyphs, list[str]]:
-    """Letters to train on, and notes on what was read. `grid` is a table's width and height."""
+    """Letters to train on, and notes on what was read. `grid` is their width and height."""
     notes: list[str] = []
+    wanted = Wanted(label, grid, font_size)
     with opened(path) as file:
         if grid and (len(grid) != 2 or min(grid) < 1):
             raise InputError("a grid is a width and a height: give them as in --grid 5 7.")
-        glyphs, ink = _read(file, label, grid, font_size, None, notes)
-        pixels, labels = _stacked(glyphs), _labels(glyphs)
-        if len(set(labels)) < 2:
-            raise InputError(f"it holds only one letter, {labels[0]!r}: add another to learn.")
-    letters = counted([_written(label) for label in dict.fromkeys(labels)], "letter")
-    summary = f"{_summary(file, pixels)}: {letters}."
-    return Glyphs(data_name(file), labels, pixels, ink), [summary, *dict.fromkeys(notes)]
+        glyphs = _read_split(file, wanted, notes) or _read(file, wanted, notes)
+        if len(known := dict.fromkeys(glyphs.labels)) < 2:
+            raise InputError(f"it holds only one letter, {min(known)!r}: add another to learn.")
+    letters = counted(list(map(_written, known)), "letter")
+    return glyphs, [f"{_summary(glyphs)}: {letters}.", *dict.fromkeys(notes)]
 
 
 def read_grids(path: str | Path, like: Glyphs, font_size: int = 12) -> tuple[Array, list[str]]:
-    """Pictures to predict from, in the file's order, with NaN where a table lacks a pixel."""
+    """Pictures to predict from, in the file's order. One that cannot be answered holds NaN."""
     notes: list[str] = []
     with opened(path) as file:
-        pixels = _stacked(_read(file, "", (), font_size, like, notes)[0])
-        if pixels.shape[1:] != like.pixels.shape[1:]:
-            raise InputError(
-                f"its letters are {_size(pixels)} pixels but the run learnt {_size(like.pixels)}: "
-                "make them that size."
-            )
-    return pixels, [f"{_summary(file, pixels)}.", *dict.fromkeys(notes)]
+        glyphs = _read(file, Wanted(font_size=font_size, like=like, labelled=False), notes)
+    if glyphs.fitted and (blank := ~glyphs.pixels.any(axis=(1, 2))).any():
+        notes.append(f"No answer for {how_many(blank.sum(), 'picture')} with no ink.")
+        glyphs.pixels[blank] = np.nan
+    return glyphs.pixels, [f"{_summary(glyphs)}.", *dict.fromkeys(notes)]
 
 
-def _read(
-    path: Path,
-    label: str,
-    grid: Sequence[int],
-    font_size: int,
-    like: Glyphs | None,
-    notes: list[str],
-) -> tuple[list[Glyph], float]:
-    name = path.name.lower()
+def _read_split(folder: Path, wanted: Wanted, notes: list[str]) -> Glyphs | None:
+    """A folder that holds a training set and a test set, as subfolders, tables or IDX files."""
+    parts = [
+        entry
+        for entry in listed(folder)
+        if entry.is_dir() or entry.name.lower().endswith(TABLES) or is_idx(entry)
+        if not holds_labels(entry)
+    ]
+
+    def marked(word: str) -> Path | None:
+        return next(
+            (p for p in parts if re.search(f"(?i)(?<![a-z])({word})(?![a-z])", p.name)), None
+        )
+
+    training, test = marked(TRAINING), marked(TESTS[0]) or marked(TESTS[1])
+    if not training or not test or training == test:
+        return None
+    with opened(training):
+        learnt = _read(training, wanted, notes)
+    with opened(test):
+        tested = _read(test, wanted._replace(like=learnt), notes)
+    known = np.isin(tested.labels, learnt.labels)
+    if strangers := sorted({*tested.labels} - {*learnt.labels}):
+        notes.append(
+            f"Left out of the test set, as not trained on: {counted(strangers, 'letter')}."
+        )
+    if others := [part.name for part in parts if part not in (training, test)]:
+        notes.append(f"Skipped {counted(others, 'other part')}.")
+    notes.append(f"Took {training.name} to train on and {test.name} to test on.")
+    return replace(
+        learnt,
+        name=data_name(folder),
+        labels=learnt.labels + tuple(np.array(tested.labels)[known].tolist()),
+        pixels=np.concatenate([learnt.pixels, tested.pixels[known]]),
+        tested=int(known.sum()),
+    )
+
+
+def _read(path: Path, wanted: Wanted, notes: list[str]) -> Glyphs:
+    name, like = path.name.lower(), wanted.like
+    ink, fitted, typed = 1.0, False, False
     if path.is_dir() or name.endswith(IMAGES):
-        return read_pictures(path, notes), 1.0
-    if name.endswith(FONTS):
+        glyphs, fitted = read_pictures(path, wanted.frame, notes)
+        typed = True
+    elif name.endswith(FONTS):
         from nnsketch.files.glyphs.fonts import read_font
 
-        return read_font(path, font_size, notes), 1.0
-    if name.endswith((".csv", ".tsv", *WORKBOOKS)) or _is_table(text := read_text(path, notes)):
-        return read_pixels(path, label, grid, like, notes)
-    return parse_blocks(text, notes), 1.0
+        glyphs, typed = read_font(path, wanted.font_size, notes), True
+    elif is_idx(path):
+        glyphs = read_idx(path, wanted.labelled)
+    elif name.endswith(TABLES) or _is_table(text := read_text(path, notes)):
+        glyphs, ink = read_pixels(path, wanted.label, wanted.grid, like, wanted.labelled, notes)
+    else:
+        glyphs, typed = parse_blocks(text, notes), True
+    pixels, labels = _stacked(glyphs), _labels(glyphs, wanted.labelled)
+    del glyphs  # a large table should not be held twice
+
+    # Grids that were typed or set in a font are meant pixel for pixel.
+    may_fit = not fitted and (not typed or (like and like.fitted))
+    if may_fit and (frame := wanted.frame({pixels.shape[1:]})):
+        if not typed and np.nanmean(edges(pixels[:1000])) > 0.75:
+            notes.append("Took low values as ink, because the edges have high ones.")
+            pixels = 1 - pixels
+        parts = np.array_split(pixels, 1 + len(pixels) // 500)
+        pixels, fitted = np.concatenate([fit(part, frame) for part in parts]), True
+    if like and pixels.shape[1:] != like.pixels.shape[1:]:
+        raise InputError(
+            f"its letters are {_size(pixels)} pixels but the run learnt {_size(like.pixels)}: "
+            "make them that size."
+        )
+    if fitted:
+        pixels, ink = np.round(255 * pixels) / 255, 1.0  # 256 greys take less room in a saved run
+    return Glyphs(data_name(path), labels, pixels, ink, fitted=fitted)
 
 
 def _is_table(text: str) -> bool:
@@ -100,9 +192,9 @@ def _stacked(glyphs: list[Glyph]) -> Array:
     return np.stack([glyph.pixels for glyph in glyphs])
 
 
-def _labels(glyphs: list[Glyph]) -> tuple[str, ...]:
+def _labels(glyphs: list[Glyph], needed: bool = True) -> tuple[str, ...]:
     for glyph in glyphs:
-        if not glyph.label:
+        if needed and not glyph.label:
             raise InputError(f"{glyph.place}: this grid has no label: put one on the line above.")
     labels = (unicodedata.normalize("NFC", glyph.label) for glyph in glyphs)
     return tuple(" " if label.lower() == SPACE else label for label in labels)
@@ -116,8 +208,11 @@ def _size(pixels: Array) -> str:
     return f"{pixels.shape[-1]}x{pixels.shape[-2]}"
 
 
-def _summary(path: Path, pixels: Array) -> str:
-    return f"Read {len(pixels):,} glyphs of {_size(pixels)} pixels from {data_name(path)}"
+def _summary(glyphs: Glyphs) -> str:
+    count, size = how_many(len(glyphs.pixels), "glyph"), _size(glyphs.pixels)
+    if glyphs.fitted:
+        return f"Read {count} from {glyphs.name}, each cropped, scaled and centred on {size} pixels"
+    return f"Read {count} of {size} pixels from {glyphs.name}"
 
 
 def glyphs_text(glyphs: Glyphs) -> tuple[str, str]:

@@ -17,16 +17,23 @@ from nnsketch.files.tables.sheets import Sheet, key, read_sheet
 
 
 def read_pixels(
-    path: Path, label: str, grid: Sequence[int], like: Glyphs | None, notes: list[str]
+    path: Path,
+    label: str,
+    grid: Sequence[int],
+    like: Glyphs | None,
+    labelled: bool,
+    notes: list[str],
 ) -> tuple[list[Glyph], float]:
-    """The glyphs, and the value that stands for full ink. With `like`, labels are optional."""
+    """The glyphs, and the value that stands for full ink. `like` gives the grid and the ink."""
     sheet = read_sheet(path, MOST_GLYPHS)
     columns = list(range(len(sheet.names)))
+    if like and like.fitted:  # its grids may have been of any size
+        like, grid = None, _grid(sheet, columns)
     size = like.pixels[0].size if like else math.prod(grid)
     if sheet.is_index(0) and len(columns) > size and (sheet.has_header or len(columns) == size + 2):
         sheet.notes.append(f"Left out the index, {sheet.names[columns.pop(0)]}.")
     labels = [""] * len(sheet.lines)
-    if not like or len(columns) > size:
+    if labelled or len(columns) > size:
         answer = sheet.find(label) if label else _label_column(sheet, columns)
         columns = [at for at in columns if at != answer]
         labels = [plain(cell) for cell in sheet.columns[answer].tolist()]
@@ -47,14 +54,15 @@ def read_pixels(
 
     values = np.column_stack([_levels(sheet, at) for at in columns])
     kept = ~np.isnan(values).any(axis=1)
-    if like:
+    if not labelled:
         sheet.note_rows(~kept, "No answer where a pixel is missing")
         kept[:] = True
     else:
         kept &= [label not in ("", "NA") for label in labels]
         sheet.note_rows(~kept, "Left out for a missing value")
     ink = _ink(values[kept], like, sheet.notes)
-    pixels = (values / ink).reshape(-1, height, width)
+    values /= ink
+    pixels = values.reshape(-1, height, width)
     notes += sheet.notes
     rows = np.flatnonzero(kept)
     return [Glyph(f"line {sheet.lines[row]}", labels[row], pixels[row]) for row in rows], ink
@@ -72,7 +80,8 @@ def _label_column(sheet: Sheet, columns: list[int]) -> int:
 
 def _grid(sheet: Sheet, columns: list[int]) -> tuple[int, int]:
     """Square, unless the last pixel's name gives its row and column, as pixel_6_4 does."""
-    corner = columns and re.fullmatch(r"pixel_(\d+)_(\d+)", sheet.names[columns[-1]])
+    named = (re.fullmatch(r"pixel_(\d+)_(\d+)", sheet.names[at]) for at in reversed(columns))
+    corner = next(filter(None, named), None)
     side = math.isqrt(len(columns))
     return (int(corner[2]) + 1, int(corner[1]) + 1) if corner else (side, side)
 
