@@ -59,8 +59,7 @@ def _curve(points: Array) -> Array:
 
 def write(paths: Array, seed: int, purpose: str, first: int, messiness: float) -> Array:
     """Copies `first` onwards, one of each path, as fitted grids. A messiness of 1 is everyday."""
-    drawn = randomness.uniform(np.array([seed]), purpose, first * CHANCES, len(paths) * CHANCES)
-    chances = (2 * drawn.reshape(len(paths), CHANCES) - 1).astype(np.float32)  # from -1 to 1
+    chances = _chances(seed, purpose, first, len(paths))
     points = _bend(paths[..., :2], chances[:, 1:], messiness)
     pen = 0.55 + 0.7 * ((1 + chances[:, :1] * min(messiness, 1)) / 2) ** 2  # mostly thin
     return fit(_ink(points, paths[..., 2], pen), SQUARE)
@@ -95,3 +94,30 @@ def _ink(points: Array, pen_down: Array, pen: Array) -> Array:
     )
     page = rows.mT @ (columns * (lengths / (2.5 * pen))[..., None])  # about 1 along a line
     return np.clip(2 * page - 0.4, 0, 1)
+
+
+def jostle(grids: Array, seed: int, purpose: str, first: int, messiness: float) -> Array:
+    """Copies of grids whose strokes are unknown, each a little stretched, slanted and moved."""
+    count, height, width = grids.shape
+    chances = messiness * _chances(seed, purpose, first, count)[:, :12].reshape(count, 2, 6)
+    down, across = np.indices((height, width), np.float32).reshape(2, -1)
+    y, x = 2 * down / height - 1, 2 * across / width - 1
+    moves = 0.06 * chances @ np.array([0 * x + 0.7, x, y, x * y, x * x - 0.4, y * y - 0.4])
+    # Each pixel takes its ink from a place nearby, as a blend of the four pixels round that.
+    page = np.pad(grids, ((0, 0), (1, 2), (1, 2))).ravel()
+    rows = np.clip(down + 1 + height * moves[:, 0], 0, height + 1)
+    columns = np.clip(across + 1 + width * moves[:, 1], 0, width + 1)
+    row, column = np.floor(rows), np.floor(columns)
+    corner = (np.arange(count)[:, None] * (height + 3) + row.astype(int)) * (width + 3)
+    corner += column.astype(int)
+    upper, lower = (
+        page[at] + (columns - column) * (page[at + 1] - page[at])
+        for at in (corner, corner + width + 3)
+    )
+    return (upper + (rows - row) * (lower - upper)).reshape(grids.shape)
+
+
+def _chances(seed: int, purpose: str, first: int, count: int) -> Array:
+    """The numbers from -1 to 1 that shape copies `first` onwards: (count, CHANCES)."""
+    drawn = randomness.uniform(np.array([seed]), purpose, first * CHANCES, count * CHANCES)
+    return (2 * drawn.reshape(count, CHANCES) - 1).astype(np.float32)

@@ -54,6 +54,11 @@ class View(Generic[Kind]):
         return self.player.run
 
     @property
+    def title(self) -> str:
+        """The words on its tab."""
+        return self.name.replace("-", " ").capitalize()
+
+    @property
     def clock(self) -> Clock:
         return self.run
 

@@ -39,7 +39,7 @@ def draw_header(pen: Pen, box: Box, app: App) -> None:
             x = tab.right + 2
         x += 18 + pen.text("Tab", x + 14, box.cy, LIGHT.faint)
         for view in player.views:
-            words, here = view.name.replace("-", " ").capitalize(), view is player.view
+            words, here = view.title, view is player.view
             tab = Box(x, box.y, pen.width(words, theme.body) + 18, box.h)
             pen.text(words, tab.cx, box.cy, WHITE if here else theme.on_bar, "centre", theme.body)
             if here:
@@ -47,7 +47,7 @@ def draw_header(pen: Pen, box: Box, app: App) -> None:
             pen.spot(tab, click=partial(lambda name, x, y: player.show(name), view.name))
             x = tab.right
 
-    pen.cached("header", player.view, box, tabs)
+    pen.cached("header", (player.view, player.run), box, tabs)
     pen.text(_count(player), box.right - 16, box.cy, WHITE, "right", theme.body)
 
 

@@ -14,7 +14,7 @@ from nnsketch.app.file_dialog import file_dialog
 from nnsketch.app.opening import open_file, preset_menu
 from nnsketch.app.state import App
 from nnsketch.draw.cards import Cards
-from nnsketch.draw.pen import Pen, Spot
+from nnsketch.draw.pen import Pen, PointAction, Spot
 
 ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 SAME_AS = {"=": "+", "_": "-", "<": ",", ">": ".", "h": "?", " ": "Space"}
@@ -112,7 +112,7 @@ class Controls:
         self.app, self.pen, self._redraw = app, pen, redraw
         self.stale = True  # something has happened since the spots were drawn
         self.view_spots = slice(0)  # those of the pen's spots that the view made
-        self._dragged: Spot | None = None
+        self._dragged: PointAction | None = None  # what the pointer does until the release
         self._echo = ("", 0.0)
         self._held = ""  # the key that is down
         self._before_click = ("", 0)  # the card that was clicked, and the run's count of changes
@@ -181,7 +181,7 @@ class Controls:
         card = "" if is_other or app.player.enlarged else self._cards()[1]
         self._before_click = card, app.player.changes
         if spot:
-            self._dragged = spot if spot.drag else None
+            self._dragged = spot.drag
             self._do(spot.click, x, y)
             self._do(spot.drag, x, y)
 
@@ -198,13 +198,14 @@ class Controls:
         return self._attempt(lambda: app.enlarge(card))
 
     def remove(self, x: float, y: float) -> None:
-        if spot := self.spot_at(x, y, "remove", "click"):
-            self._do(spot.remove, x, y)
+        if spot := self.spot_at(x, y, "remove", "rub", "click"):
+            self._dragged = spot.rub
+            self._do(spot.remove or spot.rub, x, y)
 
     def move(self, x: float, y: float) -> None:
         self.pen.pointer = x, y
         if self._dragged and not self.app.dialog:
-            self._do(self._dragged.drag, x, y)
+            self._do(self._dragged, x, y)
 
     def leave(self) -> None:
         if not self.app.pointing:

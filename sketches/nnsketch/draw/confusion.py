@@ -15,10 +15,11 @@ def draw_confusion(
 ) -> None:
     """Right answers lie on the diagonal. Names and numbers are shown where they fit."""
     theme, (rows, columns) = pen.theme, counts.shape
-    box, caption = box.cut_y(-16, gap=2)
-    notes = ("rows: wanted, columns: answered", "wanted ↓  answered →")
-    pen.text(pen.fitting(notes, box.w), caption.cx, caption.cy, theme.muted, "centre")
-    named = (box.h - 18) / rows >= theme.small
+    caption, box = box.cut_y(16, gap=2)
+    used = pen.text("truth ↓", caption.x, caption.cy, theme.muted)
+    across = pen.fitting(("the net's answer →", "answer →"), box.w - used - 12)
+    pen.text(across, caption.right, caption.cy, theme.muted, "right")
+    named = (box.h - 18) / rows >= theme.small - 1
     left = min(box.w / 3, max(map(pen.width, wanted)) + 8) if named else 0
     grid = box.trim(left=left, top=18) if named else box.fit(columns / rows)
     if not named and box.w - grid.w > 110:

@@ -41,6 +41,7 @@ class Spot:
     click: PointAction | None = None
     drag: PointAction | None = None  # on the press, and on every move until the release
     remove: PointAction | None = None  # right button, or Delete
+    rub: PointAction | None = None  # as `drag`, but with the right button or Delete
     scroll: Callable[[int], Any] | None = None
     tip: Callable[[float, float], str] | None = None
     stops: Callable[[], Any] | None = None  # where arrow keys land; its centre if None
