@@ -11,9 +11,9 @@ import pytest
 from packaging.requirements import Requirement
 
 from desktop import Window
+from driver import Driver
 from nnsketch.app.screen import zoom_for
 from nnsketch.backend import desktop, java
-from nnsketch.draw.theme import THEMES
 from nnsketch.errors import MachineError
 
 
@@ -28,7 +28,7 @@ from nnsketch.errors import MachineError
 )
 def test_the_window_fits_the_desktop_at_its_true_pixel_size(scaling, usable, size, zoom):
     assert desktop.fitted((1280, 800), scaling, usable) == size
-    assert zoom_for(*size, THEMES["light"], scaling) == pytest.approx(zoom)
+    assert zoom_for(*size, Driver("xor").app, scaling) == pytest.approx(zoom)
 
 
 def test_a_folder_that_would_abort_java_on_windows_is_named_first(monkeypatch):
