@@ -4,20 +4,26 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
 
 from nn_core.data import Array
 from nn_core.errors import InputError
 from nnsketch.files.reading import decoding, read_bytes
 
+if TYPE_CHECKING:  # Pillow is slow to load, and most runs read no image
+    from PIL.Image import Image as Picture
+
+ORIENTATION = 274  # the EXIF tag
 MOST_PIXELS = 64_000_000
 FAINTEST = 0.1  # ink differs from its paper by at least this share of black to white
 
 
 @contextmanager
-def _image(path: Path) -> Iterator[Image.Image]:
+def _image(path: Path) -> Iterator["Picture"]:
+    from PIL import Image
+
     too_large = InputError("it is over the limit of 64 million pixels: make it smaller.")
     with decoding("an image"):
         try:
@@ -29,18 +35,24 @@ def _image(path: Path) -> Iterator[Image.Image]:
         yield image
 
 
+def _upright(image: "Picture") -> "Picture":
+    from PIL import ImageOps
+
+    return ImageOps.exif_transpose(image)
+
+
 def shape_of(path: Path) -> tuple[int, ...]:
     """The height and width of an image, once it is turned upright."""
     with _image(path) as image:
-        if image.getexif().get(ExifTags.Base.Orientation, 1) < 5:  # not on its side
+        if image.getexif().get(ORIENTATION, 1) < 5:  # not on its side
             return image.size[::-1]
-        return ImageOps.exif_transpose(image).size[::-1]
+        return _upright(image).size[::-1]
 
 
 def darkness(path: Path) -> Array:
     """From 0 (white) to 1 (black). Transparent is white, unless all that shows is white."""
     with _image(path) as image:
-        upright = ImageOps.exif_transpose(image)
+        upright = _upright(image)
         if upright.mode[0] in "IF":  # 16 or 32 bits, which have no agreed white
             levels = np.nan_to_num(np.asarray(upright, np.float32)).clip(0)
             return 1 - levels / (levels.max() or 1)
