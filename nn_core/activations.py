@@ -1,58 +1,51 @@
-"""What a neuron does to its weighted sum, and how steeply.
+"""What a neuron does to its weighted sum, and how steeply its output follows that sum.
 
-NumPy writes a result into the array that follows the operands, which saves making a new one.
+Each slope is written in terms of the neuron's output, which backpropagation has to hand.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
-from numpy import add, divide, exp, multiply, negative, subtract, tanh
 
-from nn_core.data import Array
-
-# NumPy takes longer to convert a Python number than to add it to a small array.
-ZERO, ONE = np.zeros((), np.float32), np.ones((), np.float32)
+from nn_core.arrays import Array, total
 
 
-class Activation(NamedTuple):
-    apply: Callable[[Array], object]  # turns sums (stack, neurons, examples) into outputs, in place
-    slope: Callable[[Array, Array], Array]  # the derivative, from the outputs and a spare array
+def sigmoid(sums: Array) -> Array:
+    """An S-shaped curve from 0 to 1."""
+    return 1 / (1 + np.exp(-sums))
 
 
-def _sigmoid(sums: Array) -> None:
-    """1 / (1 + exp(-sum))"""
-    exp(negative(sums, sums), sums)
-    divide(ONE, add(sums, ONE, sums), sums)
+def relu(sums: Array) -> Array:
+    """Off below zero, and a straight line above it."""
+    return np.maximum(sums, 0)
 
 
-def _sigmoid_slope(outputs: Array, spare: Array) -> Array:
-    """output x (1 - output)"""
-    return multiply(outputs, subtract(ONE, outputs, spare), spare)
+def linear(sums: Array) -> Array:
+    return sums
 
 
-def _tanh_slope(outputs: Array, spare: Array) -> Array:
-    """1 - output²"""
-    return subtract(ONE, multiply(outputs, outputs, spare), spare)
+def softmax(sums: Array) -> Array:
+    """A whole layer's sums as shares that add up to 1, the largest sum getting the most.
+
+    >>> softmax(np.log([1.0, 3.0]))
+    array([0.25, 0.75])
+    """
+    strengths = np.exp(sums - sums.max(axis=-1, keepdims=True))  # the same shares, but no overflow
+    return strengths / total(strengths)[..., None]
 
 
-def _straight_slope(outputs: Array, spare: Array) -> Array:
-    spare.fill(1)
-    return spare
+ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
+    "sigmoid": sigmoid,
+    "tanh": np.tanh,
+    "relu": relu,
+    "linear": linear,
+    "softmax": softmax,
+}
 
-
-def _softmax(sums: Array) -> None:
-    """exp(sum), scaled so that the neurons' outputs add up to 1."""
-    sums -= sums.max(axis=1, keepdims=True)  # changes no answer, and keeps exp from overflowing
-    exp(sums, sums)
-    sums /= sums.cumsum(axis=1)[:, -1:]  # unlike `sum`, it adds in one order for every shape
-
-
-ACTIVATIONS = {
-    "sigmoid": Activation(_sigmoid, _sigmoid_slope),
-    "tanh": Activation(lambda sums: tanh(sums, sums), _tanh_slope),
-    "relu": Activation(lambda sums: np.maximum(sums, ZERO, out=sums), np.sign),
-    "linear": Activation(lambda sums: sums, _straight_slope),
-    # Only for outputs under cross-entropy, where the slope cancels out.
-    "softmax": Activation(_softmax, _straight_slope),
+# Softmax has no slope of its own, because each of its outputs depends on every sum.
+SLOPES: dict[str, Callable[[Array], Array]] = {
+    "sigmoid": lambda output: output * (1 - output),
+    "tanh": lambda output: 1 - output * output,
+    "relu": np.sign,  # 1 where it is on, and 0 where it is off
+    "linear": np.ones_like,
 }

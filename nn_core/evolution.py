@@ -1,71 +1,30 @@
-"""Learning with no gradients: score, select, clone, mutate.
+"""Learning with no gradients: the best survive, and their clones mutate.
 
-A population is an array of (individuals, weights), best first. Any axes in front of those are
-more populations, which evolve side by side and never mix. Here twenty one-neuron nets learn AND:
+A population has a row of weights for each individual, best first. Any axes in front of those are
+more populations, which evolve side by side and never mix. Here fifty 2-3-1 nets learn XOR:
 
->>> examples = np.array([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]])  # the last input is a bias
->>> targets = np.array([[-1], [-1], [-1], [+1]])
->>> population, random = np.zeros((20, 3)), np.random.default_rng(1)
->>> for generation in range(30):
-...     children = clone(population, choose_parents(20, survivors=2))
-...     changes = mutations(random.integers(256, size=(20, 3)), size=0.3)
-...     population = mutate(children, changes, survivors=2)
-...     errors = score(examples @ population.T, targets, "wrong-bits")
-...     population = population[select(errors)]
->>> np.sign(examples @ population[0])
-array([-1., -1., -1.,  1.])
+>>> from nn_core.network import Network
+>>> net, random = Network(sizes=(2, 3, 1)), np.random.default_rng(1)
+>>> inputs = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+>>> targets = np.array([[0], [1], [1], [0]])
+>>> def score(nets):
+...     return net.loss(nets, inputs, targets)
+>>> population = random.uniform(-1, 1, (50, net.weight_count))
+>>> for step in range(100):
+...     mutations = random.normal(0, 1, population.shape)
+...     population, errors = generation(population, 5, mutations, score)
+>>> net.outputs(population[0], inputs).round().ravel()
+array([0., 1., 1., 0.])
 """
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-ZERO = np.zeros((), np.float32)  # quicker to compare with than a Python 0
+from nn_core.arrays import Array
+
 BYTE_MEAN = 127.5  # of the numbers 0 to 255
 BYTE_DEVIATION = ((256**2 - 1) / 12) ** 0.5
-
-
-def wrong_bits(sums: Array, targets: Array) -> Array:
-    """True for a wrong sign; zero answers +1. A near miss counts the same as a wild one."""
-    return (sums >= ZERO) != (targets > ZERO)
-
-
-def squared(sums: Array, targets: Array) -> Array:
-    """How far a tanh output is from its target, squared."""
-    return np.square(np.tanh(sums) - targets)
-
-
-def hinge(sums: Array, targets: Array) -> Array:
-    """How far a sum falls short of being right by a margin of 1, squared."""
-    return np.square(np.maximum(1 - sums * targets, 0))
-
-
-def logistic(sums: Array, targets: Array) -> Array:
-    """Minus the logarithm of the probability that the net gives to the right answer."""
-    against = sums * -targets
-    # This is log(1 + exp(against)), arranged so that exp cannot overflow.
-    return np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
-
-
-ERRORS = {"wrong-bits": wrong_bits, "squared": squared, "hinge": hinge, "logistic": logistic}
-
-
-def score(sums: Array, targets: Array, measure: str) -> Array:
-    """Each individual's error, added up over all that it was asked.
-
-    sums (questions, individuals) and targets (questions, 1), +1 or -1, give (individuals,).
-    """
-    errors = ERRORS[measure](sums, targets)
-    if errors.dtype == bool:  # counts sort fastest in the smallest type that holds them
-        return np.add.reduce(errors.view(np.uint8), -2, np.min_scalar_type(errors.shape[-2]))
-    return errors.sum(axis=-2)
-
-
-def select(errors: Array) -> Array:
-    """The individuals' places, best first. Survivors stand in front, so they win ties."""
-    return errors.argsort(kind="stable")
 
 
 def choose_parents(individuals: int, survivors: int) -> Array:
@@ -77,21 +36,43 @@ def choose_parents(individuals: int, survivors: int) -> Array:
     return np.arange(individuals) % survivors
 
 
-def clone(population: Array, parents: Array) -> Array:
-    """A copy of each parent: (parents, weights). Whoever is nobody's parent dies out."""
-    return population.take(parents, axis=-2)
+def breed(population: Array, survivors: int, mutations: Array) -> Array:
+    """The survivors as they are, and a mutated clone in every other place."""
+    parents = choose_parents(population.shape[-2], survivors)
+    children = population.take(parents, axis=-2) + mutations
+    children[..., :survivors, :] = population[..., :survivors, :]
+    return children
 
 
-def mutations(random_bytes: Array, size: float | Array) -> Array:
-    """One change a byte, spread evenly about zero with a standard deviation of `size`."""
-    changes = random_bytes.astype(np.float32)
-    changes -= BYTE_MEAN
-    changes *= size / BYTE_DEVIATION
-    return changes
+def rank(errors: Array) -> Array:
+    """The individuals' places, best first. Survivors stand in front, so they win ties."""
+    return errors.argsort(kind="stable")
 
 
-def mutate(clones: Array, changes: Array, survivors: int) -> Array:
-    """Change the clones in place, and return them. The survivors, in front, stay as they are."""
-    changes[..., :survivors, :] = 0
-    clones += changes
-    return clones
+def in_order(population: Array, errors: Array, order: Array) -> tuple[Array, Array]:
+    """Each population and its errors, rearranged by its row of `order`."""
+    individuals, weights = population.shape[-2:]
+    # Counting the rows through all the populations lets one `take` serve them all.
+    rows = order + np.arange(0, order.size, individuals).reshape(*order.shape[:-1], 1)
+    return population.reshape(-1, weights).take(rows, axis=0), errors.take(rows)
+
+
+def generation(
+    population: Array,
+    survivors: int,
+    mutations: Array,
+    score: Callable[[Array], Array],
+    rank: Callable[[Array], Array] = rank,
+) -> tuple[Array, Array]:
+    """The next population and its errors, best first. `score` gives each individual an error."""
+    children = breed(population, survivors, mutations)
+    errors = score(children)
+    return in_order(children, errors, rank(errors))
+
+
+def even_mutations(random_bytes: Array, size: float | Array) -> Array:
+    """One mutation a byte, spread evenly about zero with a standard deviation of `size`.
+
+    Bytes are far cheaper to draw than bell-shaped numbers, and serve as well.
+    """
+    return (random_bytes.astype(np.float32) - BYTE_MEAN) * (size / BYTE_DEVIATION)

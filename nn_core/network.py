@@ -1,148 +1,118 @@
-"""Layers of neurons that learn by backpropagation: forward, gradients, descend.
+"""Layers of neurons, and backpropagation: how the loss depends on every weight.
 
-Every array holds a stack of nets, and a column for each example. A layer's last input is
-always 1, so its last row of weights is the biases.
+Each neuron adds up its inputs times their weights, adds a bias, and passes that sum through
+its activation. Learning repeats one step: find the gradient of the loss, which points uphill,
+and move the weights a little the other way. Here a 2-3-1 net learns XOR:
 
->>> from nn_core.optimisers import plain
->>> weights = np.array([[0.5, 0.0, 2.0, -1.0]])  # hidden weight and bias, output weight and bias
->>> net = Network(weights, sizes=(1, 1, 1), activations=("relu", "sigmoid"), examples=1)
->>> inputs, targets = np.array([[[1.0], [1.0]]]), np.array([[[1.0]]])
->>> forward(net, inputs)  # the hidden neuron gives 0.5, and sigmoid(2 x 0.5 - 1) is 0.5
-array([[[0.5]]])
->>> learn(net, inputs, targets, Rule(plain(learning_constant=1)))
->>> net.gradient  # the output's delta is (0.5 - 1) x 0.5 x (1 - 0.5); the hidden one, twice that
-array([[-0.25  , -0.25  , -0.0625, -0.125 ]])
->>> forward(net, inputs).round(2)
-array([[[0.77]]])
+>>> net = Network(sizes=(2, 3, 1))
+>>> weights = np.random.default_rng(1).uniform(-1, 1, net.weight_count)
+>>> inputs = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+>>> targets = np.array([[0], [1], [1], [0]])
+>>> for step in range(2000):
+...     weights = weights - 5 * net.gradient(weights, inputs, targets)
+>>> net.outputs(weights, inputs).round().ravel()
+array([0., 1., 1., 0.])
+
+Inputs have a row for each example, and `dot` is the matrix product. A net's weights are one flat
+row. Give it a stack of such rows, and the same lines train thousands of nets at once.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from nn_core.activations import ACTIVATIONS
-from nn_core.data import Array
-from nn_core.layout import layout_for
-from nn_core.optimisers import Optimiser
-
-EVERY_WEIGHT = slice(None)
+from nn_core import losses
+from nn_core.activations import ACTIVATIONS, SLOPES
+from nn_core.arrays import Array, dot, total
 
 
+@dataclass(frozen=True)
 class Network:
-    """Nets of one shape, with room to work on a number of examples at once."""
+    """The shape of a net. It holds no weights: they are handed to each function."""
 
-    def __init__(
-        self,
-        weights: Array,
-        sizes: Sequence[int],
-        activations: Sequence[str],
-        examples: int,
-        inputs: Array | None = None,  # an array to use in place, to save copying it
-        learns: bool = True,  # a net that only answers is quicker to make
-    ) -> None:
-        self.arrange, self.product = layout_for(sizes)
-        self.weights = weights  # (stack, weights)
-        self.gradient = self.arrange(np.empty_like(weights))
-        self.examples, self.learns = examples, learns
-        self.share = np.array(1 / max(1, examples), weights.dtype)  # of one example, in a mean
-        self.is_weight = np.ones(weights.shape[1], bool)  # False for a bias
-        self.inputs = self.new_signal(sizes[0]) if inputs is None else inputs
-        self.layers: list[Layer] = []
-        for neurons, activation in zip(sizes[1:], activations, strict=True):
-            self.layers.append(Layer(self, neurons, activation))
-
-    def new_signal(self, neurons: int) -> Array:
-        """(stack, neurons + 1, examples). The last row stays 1, to feed the next layer's biases."""
-        shape = len(self.weights), neurons + 1, self.examples
-        return self.arrange(np.ones(shape, self.weights.dtype))
-
-
-class Layer:
-    """One layer's share of a net's arrays. They are views: changing one changes the net."""
-
-    def __init__(self, net: Network, neurons: int, activation: str) -> None:
-        before = net.layers[-1] if net.layers else None
-        self.inputs: Array = before.signal if before else net.inputs
-        self.signal: Array = net.new_signal(neurons)
-        self.outputs = self.signal[:, :-1]
-        self.activate, self.slope = ACTIVATIONS[activation]
-
-        stack, rows = len(net.weights), self.inputs.shape[1]
-        first = before.part.stop if before else 0
-        self.part: slice = slice(first, first + rows * neurons)
-        self.weights = net.weights[:, self.part].reshape(stack, rows, neurons)
-        net.is_weight[self.part][-neurons:] = False
-
-        # Learning takes three matrix products. Each, when called, does out = left @ right.
-        product = partial(net.product, signal=self.inputs)
-        self.weigh_inputs = product(self.weights.mT, self.inputs, self.outputs)
-        if net.learns:
-            self.gradient = net.gradient[:, self.part].reshape(stack, rows, neurons)
-            self.deltas: Array = net.arrange(np.empty_like(self.outputs))
-            self.spare = net.arrange(np.empty_like(self.outputs))
-            self.find_gradient = product(self.inputs, self.deltas.mT, self.gradient)
-            if before:
-                self.pass_back = product(self.weights[:, :-1], self.deltas, before.deltas)
-
-
-class Rule(NamedTuple):
-    """How a net learns."""
-
-    optimiser: Optimiser
+    sizes: tuple[int, ...]  # the inputs, and then the neurons in each layer
+    activation: str = "sigmoid"  # of the hidden neurons
+    output: str = "sigmoid"  # the activation of the last layer
     cross_entropy: bool = False  # the loss is otherwise half the squared error
-    l1: float = 0.0  # adds l1 x |weight| to the loss, for every weight
-    l2: float = 0.0  # adds l2 x weight² / 2
-    output_first: bool = False  # a flaw: change each layer before passing the error through it
+    biases: bool = True
 
+    def __post_init__(self) -> None:
+        if self.output not in (("sigmoid", "softmax") if self.cross_entropy else SLOPES):
+            raise ValueError("Softmax needs cross-entropy, which needs softmax or sigmoid outputs.")
 
-def forward(net: Network, inputs: Array) -> Array:
-    """inputs (stack, inputs + 1, examples) give the last layer's (stack, neurons, examples)."""
-    if inputs is not net.inputs:
-        net.inputs[...] = inputs
-    for layer in net.layers:
-        layer.weigh_inputs()  # outputs = weights.mT @ inputs
-        layer.activate(layer.outputs)
-    return layer.outputs
+    @property
+    def weight_count(self) -> int:
+        return sum((inputs + self.biases) * neurons for inputs, neurons in pairwise(self.sizes))
 
+    def layers(self, weights: Array) -> list[Array]:
+        """The flat weights, cut into a table for each layer.
 
-def gradients(net: Network, targets: Array, cross_entropy: bool) -> Iterator[Layer]:
-    """After `forward`: fill in each layer's gradient and yield the layer, last one first.
+        A table has a column for each neuron, a row for each input, and a last row of biases.
+        """
+        tables, start = [], 0
+        for inputs, neurons in pairwise(self.sizes):
+            end = start + (inputs + self.biases) * neurons
+            tables.append(weights[..., start:end].reshape(*weights.shape[:-1], -1, neurons))
+            start = end
+        return tables
 
-    A neuron's delta is how fast the loss grows with its sum. A weight adds its input to that
-    sum, so its gradient is input x delta, added up over the examples.
-    """
-    after = None
-    for layer in reversed(net.layers):
-        if after:  # the chain rule: a neuron shares the blame of those it feeds, by weight
-            after.pass_back()  # deltas = its weights @ its deltas
-        else:
-            np.subtract(layer.outputs, targets, layer.deltas)
-        if after or not cross_entropy:  # whose own derivative cancels the output's slope
-            layer.deltas *= layer.slope(layer.outputs, layer.spare)
-        layer.find_gradient()  # gradient = inputs @ deltas.mT
-        after = layer
-        yield layer
+    def sums(self, layer: Array, inputs: Array) -> Array:
+        """Inputs times weights, plus the bias: (examples, inputs) gives (examples, neurons)."""
+        if self.biases:
+            return dot(inputs, layer[..., :-1, :]) + layer[..., -1:, :]
+        return dot(inputs, layer)
 
+    def forward(self, weights: Array, inputs: Array) -> list[Array]:
+        """The signals in the net: its inputs, and then each layer's outputs."""
+        signals = [inputs]
+        *hidden, last = self.layers(weights)
+        for layer in hidden:
+            signals.append(ACTIVATIONS[self.activation](self.sums(layer, signals[-1])))
+        signals.append(ACTIVATIONS[self.output](self.sums(last, signals[-1])))
+        return signals
 
-def descend(net: Network, rule: Rule, part: slice = EVERY_WEIGHT) -> None:
-    """Move weights against the gradient of the mean loss and the penalties."""
-    weights, gradient = net.weights, net.gradient
-    if part is not EVERY_WEIGHT:
-        weights, gradient = weights[:, part], gradient[:, part]
-    if net.examples > 1:
-        gradient *= net.share
-    if rule.l1 or rule.l2:
-        gradient += net.is_weight[part] * (rule.l1 * np.sign(weights) + rule.l2 * weights)
-    weights -= rule.optimiser(gradient, part)
+    def outputs(self, weights: Array, inputs: Array) -> Array:
+        return self.forward(weights, inputs)[-1]
 
+    def loss(self, weights: Array, inputs: Array, targets: Array) -> Array:
+        """How wrong the net is: each example's cost, added over its outputs, and then averaged."""
+        cost = losses.squared
+        if self.cross_entropy:
+            cost = losses.cross_entropy if self.output == "softmax" else losses.binary_cross_entropy
+        return total(total(cost(self.outputs(weights, inputs), targets))) / targets.shape[-2]
 
-def learn(net: Network, inputs: Array, targets: Array, rule: Rule) -> None:
-    """One update, from one batch of examples."""
-    forward(net, inputs)
-    for layer in gradients(net, targets, rule.cross_entropy):
-        if rule.output_first:
-            descend(net, rule, layer.part)
-    if not rule.output_first:
-        descend(net, rule)
+    def deltas(self, weights: Array, signals: list[Array], targets: Array) -> list[Array]:
+        """The backward pass. A neuron's delta is how fast the cost grows with its sum.
+
+        By the chain rule, that is how fast the cost grows with the neuron's output (its blame)
+        times how fast its output grows with its sum (its slope).
+        """
+        # An output's blame is its miss. Cross-entropy's derivative cancels the output's slope.
+        miss = signals[-1] - targets
+        deltas = [miss if self.cross_entropy else miss * SLOPES[self.output](signals[-1])]
+        # A hidden neuron shares the deltas of the neurons that it feeds, by its weights to them.
+        layers = self.layers(weights)
+        for depth in range(len(layers) - 1, 0, -1):
+            onward = layers[depth][..., : self.sizes[depth], :]  # without the biases
+            blame = dot(deltas[0], onward.mT)
+            deltas.insert(0, blame * SLOPES[self.activation](signals[depth]))
+        return deltas
+
+    def backward(self, weights: Array, signals: list[Array], targets: Array) -> Array:
+        """The gradient: how fast the loss grows with each weight, in the order of `weights`.
+
+        A weight adds input x weight to its neuron's sum, so its gradient is input x delta.
+        A bias is a weight whose input is always 1.
+        """
+        parts = []
+        for inputs, deltas in zip(signals, self.deltas(weights, signals, targets), strict=False):
+            shares = deltas / targets.shape[-2]  # the loss is an average over the examples
+            parts.append(dot(inputs.mT, shares).reshape(*deltas.shape[:-2], -1))
+            if self.biases:
+                parts.append(total(shares, axis=-2))
+        return np.concatenate(parts, axis=-1)
+
+    def gradient(self, weights: Array, inputs: Array, targets: Array) -> Array:
+        """Backpropagation: a pass forward, and a pass back."""
+        return self.backward(weights, self.forward(weights, inputs), targets)

@@ -16,7 +16,7 @@ array([[1.]])
 
 import numpy as np
 
-from nn_core.data import Array
+from nn_core.arrays import Array
 
 
 def weighted_sums(weights: Array, points: Array) -> Array:

@@ -9,14 +9,11 @@ True
 """
 
 import zlib
-from collections.abc import Callable
-from typing import Generic, TypeVar
 
 import numpy as np
 
-from nn_core.data import Array
+from nn_core.arrays import Array
 
-Drawn = TypeVar("Drawn")
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -55,18 +52,20 @@ def normal(seeds: Array, purpose: str, first: int, count: int) -> Array:
     return np.sqrt(-2 * np.log1p(-pairs[:, ::2])) * np.cos(2 * np.pi * pairs[:, 1::2])
 
 
-class Blocks(Generic[Drawn]):
-    """What each step needs, made for many steps at a time, as that is far cheaper.
+def random_bytes(seeds: Array, purpose: str, first: int, count: int) -> Array:
+    """Bytes `first` to `first + count` of each seed's stream: (seeds, count) uint8."""
+    word, skipped = divmod(first, 8)
+    words = bits(seeds, purpose, word, (skipped + count + 7) // 8)
+    return words.astype("<u8", copy=False).view(np.uint8)[:, skipped : skipped + count]
 
-    `make(first_step, steps)` returns one item a step. The size changes speed, never results.
-    """
 
-    def __init__(self, make: Callable[[int, int], list[Drawn]], size: int) -> None:
-        self.make, self.size = make, max(1, size)
-        self.first = 0
-        self.items: list[Drawn] = []
-
-    def __getitem__(self, step: int) -> Drawn:
-        if not 0 <= step - self.first < len(self.items):
-            self.first, self.items = step, self.make(step, self.size)
-        return self.items[step - self.first]
+def picks(keys: Array, choices: int, first: int, count: int) -> Array:
+    """Picks `first` to `first + count` of each stream, each below `choices`: (count, streams)."""
+    # Each random word is cut into picks: four short ones, if there are few to pick from.
+    cuts = 4 if choices <= 256 else 2
+    word, skipped = divmod(first, cuts)
+    words = scramble(keys + offsets(word, (skipped + count + cuts - 1) // cuts)[:, None])
+    picked = words[..., None].view(f"<u{8 // cuts}").mT.astype(np.int64, order="C")
+    picked *= choices
+    picked >>= 64 // cuts
+    return picked.reshape(-1, len(keys))[skipped : skipped + count]

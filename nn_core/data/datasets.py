@@ -21,7 +21,8 @@ NAMES = (*GATES, *CLOUDS, *SURFACES)
 
 def gate(name: str) -> Table:
     corners = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
-    return Table(name, ("x1", "x2"), corners, name.upper(), np.array(GATES[name]), ("0", "1"))
+    answers = np.array(GATES[name])
+    return Table(name, ("x1", "x2"), corners, name.upper(), answers, ("0", "1"), form="gate")
 
 
 def scatter(name: str, count: int, noise: float, seed: int, line: tuple[float, float]) -> Table:
@@ -35,7 +36,8 @@ def scatter(name: str, count: int, noise: float, seed: int, line: tuple[float, f
     x, y = 2 * draws[:2] - 1
     if name in SURFACES:
         height = (x + y) / 2 if name == "plane" else np.sin(np.pi * x) * np.cos(np.pi * y / 1.5)
-        return Table(name, ("x", "y"), np.c_[x, y], "height", height + noise * spread[0], ())
+        height += noise * spread[0]
+        return Table(name, ("x", "y"), np.c_[x, y], "height", height, (), form="square")
 
     classes = ("A", "B", "C") if name == "three-class" else ("A", "B")
     targets = np.arange(count) % len(classes)
@@ -54,7 +56,9 @@ def scatter(name: str, count: int, noise: float, seed: int, line: tuple[float, f
         x, y = _polar(0.55, 0.625 + targets / len(classes)) + 0.17 * spread
     other = (targets + 1 + (draws[3] * (len(classes) - 1)).astype(int)) % len(classes)
     targets = np.where(draws[2] < noise, other, targets)
-    return Table(name, ("x", "y"), np.c_[x, y].clip(-1, 1), "class", targets, classes)
+    return Table(
+        name, ("x", "y"), np.c_[x, y].clip(-1, 1), "class", targets, classes, form="square"
+    )
 
 
 def _polar(radius: Array | float, turns: Array) -> Array:

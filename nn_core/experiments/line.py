@@ -12,7 +12,8 @@ from nn_core.data import Array, Data, Table, datasets
 from nn_core.data.separable import separable
 from nn_core.errors import InputError
 from nn_core.experiments.points import Points, PointSettings, make_points, source, suggest_split
-from nn_core.runs.experiment import Diagnosis, Earlier, Experiment, Measures, State
+from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier, Remedy
+from nn_core.runs.experiment import Experiment, Measures, State
 from nn_core.runs.settings import constant
 
 EVERY_ROW = slice(None)
@@ -22,7 +23,9 @@ class LineSettings(PointSettings):
     learning_constant: float = constant(
         0.001, "How far a mistake moves the weights.", 1e-6, 100, live=True
     )
-    classes: tuple[str, ...] = constant((), "The two classes to tell apart.", group=None)
+    classes: tuple[str, ...] = constant(
+        (), "The two classes to tell apart.", group=None, picks_data=True
+    )
 
 
 class ClassesNeededError(InputError):
@@ -54,7 +57,7 @@ class Line(Experiment[LineSettings]):
         pair = two_classes(table, self.settings.classes)
         self.points = make_points(pair, self.settings, self.data_edits)
         self.inputs, self.desired = _examples(self.points)
-        self.stack_size = max(1, min(1000, 100_000 // len(self.inputs)))
+        self.stack_size = max(1, 500_000 // len(self.inputs))
         self.footprint = 8 * len(self.seeds) * (4 * self.inputs.shape[1] + 16)
         weights = 2 * randomness.uniform(self.seeds, "weights", 0, self.inputs.shape[1]) - 1
         return {
@@ -93,36 +96,35 @@ class Line(Experiment[LineSettings]):
         return measures
 
     def causes(self, earlier: Earlier) -> list[str]:
-        unsolved = "no line can do it" if _separable(self.points) is False else "learning"
-        return ["solved" if done else unsolved for done in self.measure()["solved"]]
+        unsolved = Cause.NO_LINE if _separable(self.points) is False else Cause.LEARNING
+        return [Cause.SOLVED if done else unsolved for done in self.measure()["solved"]]
 
     def diagnose(self, earlier: Earlier) -> Diagnosis:
         wrong, total = int(self.measure()["error"][0]), self.points.trained
         cut = "line" if self.inputs.shape[1] == 3 else "flat cut"
         if not wrong:
-            return Diagnosis(
-                "solved",
+            return Diagnosis.of(
+                Cause.SOLVED,
                 f"Solved: all {total:,} points are on the right side, so the weights have stopped "
-                "moving. Change a constant or click to add a point, or press N for a new start.",
+                "moving.",
             )
         now = f"{wrong:,} of {total:,} points {'is' if wrong == 1 else 'are'} on the wrong side"
+        cause, remedy = Cause.LEARNING, None
+        finding = f"Learning: {now}. Each mistake nudges the {cut} towards it."
         if _separable(self.points) is False:
-            remedy = "Press 2: a hidden layer can bend the boundary."
-            if self.settings.noise and self.settings.data in ("line", "blobs"):
-                remedy = "The noise has put labels on the wrong side: lower it."
-            return Diagnosis(
-                "trouble",
-                f"No {cut} can separate these classes, so it never settles: {now}. {remedy}",
-            )
-        if self.steps - earlier.step > 10 * total and wrong >= 0.9 * earlier.error[0]:
-            size = np.linalg.norm(self.state["weights"][0])
-            if wrong > 0.05 * total and self.settings.learning_constant < 1e-3 * size:
-                return Diagnosis("learning", f"Slow: {now}. Try a larger learning constant.")
-            return Diagnosis(
-                "learning", f"Closing in: {now}. The gap between the classes is narrow, so the "
-                "last mistakes take longest. Press + to go faster.",
-            )  # fmt: skip
-        return Diagnosis("learning", f"Learning: {now}. Each mistake nudges the {cut} towards it.")
+            cause, remedy = Cause.NO_LINE, Remedy("A hidden layer can bend the boundary.")
+            finding = f"No {cut} can separate these classes, so it never settles: {now}."
+            if not self.data and self.settings.noise and self.settings.data in ("line", "blobs"):
+                remedy = Remedy(
+                    "The noise has put labels on the wrong side: lower it.", {"noise": 0}
+                )
+        elif self.steps - earlier.step > 10 * total and wrong >= 0.9 * earlier.error[0]:
+            cause, rate = Cause.PLATEAU, self.settings.learning_constant
+            finding = f"Closing in: {now}. The gap is narrow, so the last mistakes take longest."
+            if wrong > 0.05 * total and rate < 1e-3 * np.linalg.norm(self.weights[0]):
+                finding = f"Slow: {now}."
+                remedy = Remedy("Try a larger learning constant.", {"learning_constant": 10 * rate})
+        return Diagnosis.of(cause, finding, remedy, error=wrong)
 
     def own_weights(self) -> Array:
         """The first start's weights and bias, for inputs in the data's own units."""
@@ -161,7 +163,7 @@ class Line(Experiment[LineSettings]):
 @lru_cache(maxsize=2)
 def two_classes(table: Table, names: tuple[str, ...]) -> Table:
     """The rows of the two classes named. A built-in surface is cut at height zero."""
-    if table.name in datasets.SURFACES:
+    if table.form == "square" and not table.classes:
         return replace(table, targets=(table.targets >= 0).astype(int), classes=("low", "high"))
     if not table.classes:
         raise InputError(
@@ -170,7 +172,7 @@ def two_classes(table: Table, names: tuple[str, ...]) -> Table:
         )
     if not names and len(table.classes) == 2:
         return table
-    if not names and table.name not in datasets.NAMES:
+    if not names and table.form == "measurements":
         raise ClassesNeededError(table)
     spelling = {name.casefold(): name for name in table.classes}
     names = tuple(spelling.get(name.casefold(), name) for name in names) or table.classes[:2]

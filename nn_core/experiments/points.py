@@ -26,7 +26,7 @@ def _is_not_gate(settings: "PointSettings") -> bool:
 
 def data_constant(default: str) -> Any:
     meaning = f"A table's file, or one of: {', '.join(datasets.NAMES)}."
-    return constant(default, meaning, choices=datasets.NAMES, group="Data")
+    return constant(default, meaning, choices=datasets.NAMES, group="Data", picks_data=True)
 
 
 def _line_constant(default: float, meaning: str, limit: float) -> Any:
@@ -51,7 +51,7 @@ class PointSettings(Settings):
     )  # fmt: skip
     data_seed: int = constant(
         5, "Picks the points and the test split, which all starts share.", 0, 999_999_999,
-        step=1, group="Data", applies=_is_not_gate,
+        step=1, group="Data", applies=_is_not_gate, picks_data=True,
     )  # fmt: skip
     label: str = constant("", "A table's answer column; the last, unless named.", group=None)
     features: tuple[str, ...] = constant((), "A table's input columns, if not all.", group=None)
@@ -111,8 +111,8 @@ _scatter = lru_cache(maxsize=2)(datasets.scatter)
 
 
 def make_points(table: Table, settings: PointSettings, data_edits: tuple[Edit, ...]) -> Points:
-    """Touches are add (target, *inputs), relabel (id, target) and remove (id,)."""
-    share = settings.test_share if table.name not in datasets.GATES else 0.0
+    """Edits are add (target, *inputs), relabel (id, target) and remove (id,)."""
+    share = settings.test_share if table.form != "gate" else 0.0
     points = _split(table, share, settings.data_seed)
     return _edited(points, data_edits) if data_edits else points
 
@@ -121,7 +121,7 @@ def make_points(table: Table, settings: PointSettings, data_edits: tuple[Edit, .
 def _split(table: Table, test_share: float, seed: int) -> Points:
     rows = len(table.inputs)
     order = np.arange(rows)
-    if table.name not in datasets.GATES:  # files often come sorted by class
+    if table.form != "gate":  # files often come sorted by class
         order = np.argsort(randomness.bits(np.array([seed]), "split", 0, rows)[0])
     # Every class gives the same share to the test, and keeps at least one row.
     groups = table.targets[order] if table.classes else np.zeros(rows, int)
@@ -133,8 +133,8 @@ def _split(table: Table, test_share: float, seed: int) -> Points:
     trained = rows - int(is_test.sum())
     table = replace(table, inputs=table.inputs[order], targets=table.targets[order])
 
-    if table.name in datasets.NAMES:
-        reach = (-0.2, 1.2) if table.name in datasets.GATES else (-1.05, 1.05)
+    if table.form != "measurements":
+        reach = (-0.2, 1.2) if table.form == "gate" else (-1.05, 1.05)
         return Points(table, trained, order, np.zeros(2), np.ones(2), np.array([reach, reach]))
     centre, scale = centre_and_scale(table.inputs[:trained])
     low, high = table.inputs.min(axis=0), table.inputs.max(axis=0)

@@ -1,12 +1,17 @@
 """What every experiment provides: start, step, measure and diagnose."""
 
 from collections.abc import Mapping
+from math import inf
+from time import perf_counter
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from nn_core.data import Array, Data
 from nn_core.errors import InputError
+from nn_core.runs.diagnosis import Cause, Earlier
+from nn_core.runs.diagnosis import Diagnosis as Diagnosis
+from nn_core.runs.records import Survivors
 from nn_core.runs.settings import Settings
 
 State = dict[str, Array]
@@ -28,23 +33,11 @@ class Edit(NamedTuple):
     value: Any
 
 
-class Earlier(NamedTuple):
-    """The error a while ago, with no edit since: what progress is judged against."""
-
-    step: int
-    error: Array  # (starts,)
-
-
-class Diagnosis(NamedTuple):
-    mood: Literal["learning", "solved", "trouble"]
-    sentence: str  # what is happening and what to try, in at most about 190 characters
-
-
 class Experiment(Generic[Constants]):
     """One way of learning, for one start or a stack of them. It knows no window, clock or file.
 
     All that training changes is in `state`, whose arrays have one row a seed and keep their
-    shapes and their identity. Everything else follows from the constructor's arguments.
+    shapes. Everything else follows from the constructor's arguments.
     """
 
     name: ClassVar[str]
@@ -58,9 +51,15 @@ class Experiment(Generic[Constants]):
     footprint = 0  # bytes that this object needs while it trains
 
     def __init__(
-        self, settings: Constants, data: Data, seeds: Array, data_edits: tuple[Edit, ...] = ()
+        self,
+        settings: Constants,
+        data: Data,
+        seeds: Array,
+        data_edits: tuple[Edit, ...] = (),
+        survivors: Survivors | None = None,
     ) -> None:
-        """`data_edits` are the edits made to the data so far."""
+        """`data_edits` are the edits made to the data so far. Evolution fills in `survivors`."""
+        self.survivors = Survivors(most=0) if survivors is None else survivors
         self.settings, self.data, self.seeds, self.data_edits = settings, data, seeds, data_edits
         self.steps = 0
         self.state = self.start()
@@ -79,7 +78,7 @@ class Experiment(Generic[Constants]):
         return True
 
     def step(self) -> None:
-        """Learn once, changing `state` in place. The caller then adds one to `steps`."""
+        """Learn once, changing `state`. The caller then adds one to `steps`."""
         raise NotImplementedError
 
     def measure(self) -> Measures:
@@ -96,15 +95,15 @@ class Experiment(Generic[Constants]):
 
     def causes(self, earlier: Earlier) -> list[str]:
         """For each start: "solved", "learning", or a few words on why it is failing."""
-        return ["solved" if done else "learning" for done in np.ravel(self.measure()["solved"])]
+        return [Cause.SOLVED if done else Cause.LEARNING for done in np.ravel(self.are_solved())]
 
     def diagnose(self, earlier: Earlier) -> Diagnosis:
         """The status sentence of the first start."""
         measures = self.measure()
         now = f"the {self.error_name} is {np.ravel(measures['error'])[0]:.3g}"
         if np.ravel(measures["solved"])[0]:
-            return Diagnosis("solved", f"Solved: {now}.")
-        return Diagnosis("learning", f"Learning: {now}.")
+            return Diagnosis.of(Cause.SOLVED, f"Solved: {now}.")
+        return Diagnosis.of(Cause.LEARNING, f"Learning: {now}.")
 
     def predict(self, inputs: Array) -> list[Any]:
         """The first start's answers for new examples, in the data's own units and labels."""
@@ -117,6 +116,24 @@ class Experiment(Generic[Constants]):
     def arrays(self) -> dict[str, Array]:
         """The first start's trained net, by name, for export."""
         return self.state
+
+    @property
+    def weights(self) -> Array:
+        """(starts, weights): what an edit of a weight counts along."""
+        return self.state["weights"]
+
+    def evidence(self) -> State:
+        """What a replay must reproduce, the chief array first. Rounding is no excuse in "exact"."""
+        return self.state
+
+    def train_until(self, goal: int, deadline: float = inf) -> None:
+        """Step to `goal`, or until `time.perf_counter` passes `deadline`."""
+        while self.steps < goal:
+            if deadline == inf or self.prepare():
+                self.step()
+                self.steps += 1
+            if perf_counter() > deadline:
+                break
 
     def restore(self, steps: int, state: State) -> None:
         self.steps = steps

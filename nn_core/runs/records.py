@@ -1,11 +1,12 @@
 """What a run remembers of its past, in bounded memory however long it lasts."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from typing import Generic, Self, TypeVar
 
 import numpy as np
 
-from nn_core.data import Array
+from nn_core.arrays import Array
 from nn_core.runs.schedule import RUNGS
 
 Item = TypeVar("Item")
@@ -77,3 +78,18 @@ class History(Records[dict[str, float]]):
             places = np.flatnonzero(np.diff(steps // spacing, prepend=-1))
         kept = [place for place in places.tolist() if name in self.items[place]]
         return steps[kept], np.array([self.items[place][name] for place in kept])
+
+
+class Survivors(dict[int, Array]):
+    """Who survived each generation. With it, evolution replays exactly on any processor."""
+
+    def __init__(self, *known: Iterable[tuple[int, Array]], most: int = 3_000_000) -> None:
+        super().__init__(*known)
+        self.most = most  # later generations are not noted
+
+    def note(self, generation: int, places: Array) -> None:
+        if generation * max(places.size, 150) < self.most:
+            self[generation] = places.astype(np.int16)
+
+    def until(self, last: float) -> "Survivors":
+        return Survivors(item for item in self.items() if item[0] <= last)

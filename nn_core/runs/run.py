@@ -24,9 +24,10 @@ import numpy as np
 
 from nn_core.data import Array, Data
 from nn_core.errors import InputError
-from nn_core.runs.experiment import Diagnosis, Earlier, Edit, Experiment, Measures, State
-from nn_core.runs.records import History, Records
-from nn_core.runs.schedule import is_test, milestone, next_test, train_until
+from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier, Remedy
+from nn_core.runs.experiment import Edit, Experiment, Measures, State
+from nn_core.runs.records import History, Records, Survivors
+from nn_core.runs.schedule import is_test, milestone, next_test
 from nn_core.runs.settings import Settings
 
 Kind = TypeVar("Kind", bound=Experiment[Any])
@@ -52,13 +53,14 @@ class Run(Generic[Kind]):
         settings: Settings | None = None,
         data: Data = None,
         edits: tuple[Edit, ...] = (),
+        survivors: Survivors | None = None,
     ) -> None:
         self.kind, self.data, self.edits = kind, data, edits
         self.first_settings = settings or kind.settings_type()
         self.end = 0  # the furthest step reached
         self.solved_at: int | None = None
         self.overflowed = False  # the step after `end` is not finite
-        self.machines: tuple[str, ...] = ()  # where it was trained before it was opened here
+        self.survivors = survivors or Survivors()
         self.history = History()
         self.ghosts: tuple[Ghost, ...] = ()
         self._recipe = (self.first_settings, self._data_edits(-1))
@@ -109,7 +111,7 @@ class Run(Generic[Kind]):
                 later = bisect_right(self.edits, self.step, key=lambda edit: edit.step)
                 edit_steps = [edit.step for edit in self.edits[later : later + 1]]
                 stop, before = min(goal, next_test(self.step), *edit_steps), self.step
-                train_until(self.experiment, stop, deadline)
+                self.experiment.train_until(stop, deadline)
                 if self.step > before and not self._arrive():
                     return self._return_to_last_finite()
                 if (until_solved and self.done) or perf_counter() > deadline:
@@ -137,6 +139,8 @@ class Run(Generic[Kind]):
         """Make an edit at this step. Whatever came after this step is dropped: the run branches."""
         if edit.kind == "weight" and not abs(edit.value[1]) <= LARGEST_WEIGHT:
             raise InputError(f"A weight is a number within ±{LARGEST_WEIGHT:,.0f}: type another.")
+        if edit.kind == "constant" and self.settings.about(edit.name).shows_only:
+            return self._show(edit.name, edit.value)
         edit = edit._replace(step=self.step)
         kept = [old for old in self.edits if old.step <= self.step]
         if kept and edit.kind == "constant" and kept[-1][:3] == edit[:3]:
@@ -154,12 +158,19 @@ class Run(Generic[Kind]):
         if self.step < self.end:
             self.leave_ghost(self)
         self.branch(self.step)
-        self._record()
+        return self._record()
+
+    def _show(self, name: str, value: Any) -> None:
+        """A constant that plays no part in learning changes for the whole run at once."""
+        self.first_settings = self.first_settings.changed(**{name: value})
+        self.edits = tuple(edit for edit in self.edits if edit[1:3] != ("constant", name))
+        self.restore(self.step, self.state)
 
     def branch(self, first: int) -> None:
         """End the run at this step, and forget what was recorded from step `first` on."""
         self.history.forget_from(first)
         self.checkpoints.forget_from(first)
+        self.survivors = self.experiment.survivors = self.survivors.until(self.step)
         if self.solved_at is not None and self.solved_at >= first:
             self.solved_at = None
         self.end, self.overflowed = self.step, False
@@ -168,13 +179,9 @@ class Run(Generic[Kind]):
         """A new run with today's constants, and any others. Edits to the same data carry over."""
         settings = self.settings.changed(**values)
         if self.data and "data" in values:
-            raise InputError(
-                "A run keeps the data that it was given: start a new one for other data."
-            )
-        same_data = all(
-            getattr(settings, name, None) == getattr(self.settings, name, None)
-            for name in ("data", "data_seed", "classes", "letters")
-        )
+            raise InputError("A run keeps the data that it was given: start a new one for others.")
+        changed = [name for name, value in settings if value != getattr(self.settings, name)]
+        same_data = not any(settings.about(name).picks_data for name in changed)
         data_edits = self.experiment.data_edits if same_data else ()
         run = Run(self.kind, settings, self.data, tuple(t._replace(step=0) for t in data_edits))
         if same_data and run.experiment.error_name == self.experiment.error_name:
@@ -189,10 +196,11 @@ class Run(Generic[Kind]):
 
     def diagnose(self) -> Diagnosis:
         if self.overflowed and self.step == self.end:
-            return Diagnosis(
-                "trouble",
+            return Diagnosis.of(
+                Cause.DIVERGED,
                 "Diverged: each update overshot until the numbers overflowed. These are the last "
-                "finite weights. Rewind or replay with a smaller learning constant.",
+                "finite weights.",
+                Remedy("Rewind or replay with a smaller learning constant."),
             )
         edited = max((edit.step for edit in self.edits if edit.step <= self.step), default=0)
         since = max(milestone(self.step), next_test(edited - 1))
@@ -235,11 +243,20 @@ class Run(Generic[Kind]):
         self.experiment.restore(step, state)
         self._measures = None
 
+    def begin_at(self, step: int, state: State, solved_at: int | None) -> None:
+        """Forget every step, and go on from this state as if training had led to it."""
+        self.restore(step, state)
+        self.history, self.checkpoints = History(), Records[State](2)
+        self.checkpoints.add(step, self.snapshot())
+        self.end, self.solved_at, self.overflowed = step, solved_at, False
+        self._record()
+
     def copy(self) -> Self:
         """A run that goes its own way from here. The two share their checkpoints' arrays."""
         twin = copy.copy(self)
         twin.history, twin.checkpoints = self.history.copy(), self.checkpoints.copy()
-        twin.experiment = self._build()
+        twin.survivors = self.survivors.until(inf)
+        twin.experiment = twin._build()
         twin.experiment.restore(self.step, self.state)
         return twin
 
@@ -248,13 +265,13 @@ class Run(Generic[Kind]):
 
     def _build(self, recipe: tuple[Settings, tuple[Edit, ...]] | None = None) -> Kind:
         settings, data_edits = recipe or self._recipe
-        return self.kind(settings, self.data, np.array([settings.seed]), data_edits)
+        return self.kind(settings, self.data, np.array([settings.seed]), data_edits, self.survivors)
 
     def _apply_edits(self) -> None:
         self.restore(self.step, self.state)
         for edit in self.edits:
             if edit.step == self.step and edit.kind == "weight":
-                self.state["weights"][:, edit.value[0]] = edit.value[1]
+                self.state["weights"][..., edit.value[0]] = edit.value[1]
 
     def _arrive(self) -> bool:
         """Apply this step's edits and, if the step is new, record it. False on an overflow."""
@@ -288,7 +305,7 @@ class Run(Generic[Kind]):
         self.seek(self.end)
         while self.step < overflow:
             state = self.snapshot()
-            train_until(self.experiment, self.step + 1)
+            self.experiment.train_until(self.step + 1)
             if not self._arrive():
                 self.restore(self.end, state)
                 break

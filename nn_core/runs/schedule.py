@@ -1,10 +1,4 @@
-"""When training is measured, and the loop that trains between measurements."""
-
-from math import inf
-from time import perf_counter
-from typing import Any
-
-from nn_core.runs.experiment import Experiment
+"""When training is measured."""
 
 DENSE_STEPS = 1000
 SPARSE_GAP = 100
@@ -24,14 +18,3 @@ def is_test(step: int) -> bool:
 def milestone(step: int) -> int:
     """The step that progress is judged against: a rung, at least a third of the run ago."""
     return max((rung for rung in RUNGS if 3 * rung <= 2 * step), default=0)
-
-
-def train_until(experiment: Experiment[Any], goal: int, deadline: float = inf) -> bool:
-    """Step to `goal`, or until `perf_counter` passes `deadline`. True if it got there."""
-    while experiment.steps < goal:
-        if deadline == inf or experiment.prepare():
-            experiment.step()
-            experiment.steps += 1
-        if perf_counter() > deadline:
-            break
-    return experiment.steps >= goal

@@ -23,6 +23,9 @@ class Constant:
     group: str | None = ""  # the panel's heading; "" is the top, and None hides it
     applies: Callable[[Any], bool] = lambda settings: True
     label: str = ""  # where the field's own name would not do
+    picks_data: bool = False  # with another value, edits to the data would mean nothing
+    shows_only: bool = False  # it changes what is drawn, and never what is learnt
+    per_net: bool = False  # the starts of one stack can each have a value of their own
 
 
 def constant(default: Any, meaning: str, *limits: float, **options: Any) -> Any:

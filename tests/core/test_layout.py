@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-
 from nn_core.layout import NARROW, WIDE, sum_of_squares
 
 SIZES = (1, 2, 3, 7, 8, 33)

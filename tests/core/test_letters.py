@@ -1,6 +1,7 @@
 import itertools
 import tomllib
 from importlib.resources import files
+from time import perf_counter
 
 import numpy as np
 import pytest
@@ -8,19 +9,14 @@ from sklearn.datasets import load_digits
 
 from nn_core.data import Glyphs
 from nn_core.errors import InputError
-from nn_core.experiments.letters import (
-    Backpropagation,
-    Letters,
-    LettersSettings,
-    experiment,
-    noise,
-)
+from nn_core.experiments.letters import Letters, LettersSettings, noise
 from nn_core.experiments.letters.alphabet import pick
-from nn_core.experiments.letters.roster import Roster
 from nn_core.runs.experiment import Edit
 from nn_core.runs.run import Run
 from nn_core.runs.starts import Starts
+from nn_core.trainers import net_experiment
 from nnsketch.files.glyphs.letters import font
+from nnsketch.views.letters.develop import develop
 
 FONT = font()
 WORDS = Glyphs("pets", ("cat", "d'g\"", "ёж"), FONT.pixels[65:68])
@@ -29,13 +25,16 @@ GENTLE = {"error_measure": "logistic", "training_noise": 0.1, "fall_generations"
 MIXES = [
     {"population": 15, "selection": selection, "output_code": code} | net | training
     for selection, code, net, training in itertools.product(
-        ["per-bit", "joint"], ["ascii-bits", "one-per-letter"], NETS, [{}, GENTLE]
+        ["per-bit", "joint"],
+        ["ascii-bits", "one-per-letter"],
+        NETS,
+        [{}, GENTLE, {"trainer": "backprop"}],
     )
 ]
 
 
-def run_of(data=FONT, kind=Letters, **values):
-    return Run(kind, LettersSettings.of(values), data)
+def run_of(data=FONT, **values):
+    return Run(Letters, LettersSettings.of(values), data)
 
 
 def preset(name):
@@ -44,13 +43,13 @@ def preset(name):
 
 
 def test_per_bit_beats_joint_as_the_race_preset_says():
-    def share(kind, **values):
+    def share(**values):
         settings = LettersSettings.of(preset("one-net-or-seven") | values)
-        return Starts(kind, 300, settings, FONT).train(25).result()["solved_share"]
+        return Starts(Letters, 300, settings, FONT).train(25).result()["solved_share"]
 
-    assert 0.85 <= share(Letters) <= 0.96
-    assert share(Letters, selection="joint") < 0.4
-    assert share(Backpropagation) > 0.5
+    assert 0.85 <= share() <= 0.96
+    assert share(selection="joint") < 0.4
+    assert share(trainer="backprop") > 0.5
 
 
 @pytest.mark.parametrize("selection", ["per-bit", "joint"])
@@ -65,7 +64,7 @@ def test_the_default_run_takes_a_few_generations_and_admits_its_weakness():
     assert 5 <= run.solved_at <= 7
     assert run.experiment.predict(run.experiment.templates) == list("abcde")
     assert noise.trial(run.experiment, "flips", 3, seed=1).accuracy < 0.7
-    assert "robust" in run.diagnose().sentence
+    assert "noisy copies" in run.diagnose().sentence
 
 
 def test_the_alphabet_preset_learns_a_to_z():
@@ -81,7 +80,7 @@ def test_the_alphabet_preset_learns_a_to_z():
 def test_the_robust_preset_nears_the_ceiling(letters, gap):
     run = run_of(**preset("robust") | {"letters": letters})
     net = run.experiment
-    static = net.portraits()
+    static = develop(net.leanings(), net.templates)
     assert run.train().solved_at == run.settings.fall_generations
     assert net.predict(net.templates) == list(net.labels)
     for flips, allowed in [(3, gap), (5, 0.02)]:
@@ -90,7 +89,7 @@ def test_the_robust_preset_nears_the_ceiling(letters, gap):
         assert accuracy >= ceiling - allowed
     # Each first champion is already the best of 100, so it agrees on more than half.
     assert np.mean((static > 0.5) == net.templates) < 0.75
-    assert np.mean((net.portraits() > 0.5) == net.templates) > 0.93
+    assert np.mean((develop(net.leanings(), net.templates) > 0.5) == net.templates) > 0.93
 
 
 def test_the_robust_preset_reads_unseen_digits():
@@ -103,14 +102,13 @@ def test_the_robust_preset_reads_unseen_digits():
     assert run.result()["accuracy"] == pytest.approx(right.mean())
 
 
-@pytest.mark.parametrize("kind", [Letters, Backpropagation])
 @pytest.mark.parametrize("values", MIXES)
-def test_each_start_of_a_stack_is_its_solo_run(kind, values):
-    stack = kind(LettersSettings.of(values), FONT, np.array([7, 8, 9]))
+def test_each_start_of_a_stack_is_its_solo_run(values):
+    stack = Letters(LettersSettings.of(values), FONT, np.array([7, 8, 9]))
     for _ in range(6):
         stack.step()
         stack.steps += 1
-    solo = run_of(kind=kind, seed=8, **values).train(6)
+    solo = run_of(seed=8, **values).train(6)
     assert np.array_equal(stack.state["weights"][1], solo.state["weights"][0])
 
 
@@ -122,44 +120,29 @@ def test_views_and_exports_agree_with_the_net(values):
     scope = {"np": np}
     exec(net.script(), scope)
     assert scope["predict"](grids) == net.predict(grids)
-    _, sums = net.individual(0, 0)
-    assert sums == pytest.approx(net.outputs(net.templates)[:, : sums.shape[1]], abs=1e-4)
-    assert net.leanings(3).shape == (net.targets.shape[1], 7, 5)
+    assert net.leanings().shape == (net.targets.shape[1], 7, 5)
     assert len(run.diagnose().sentence) <= 190
-    preview = net.preview()
-    assert np.array_equal(run.state["weights"], before["weights"])
-    run.train(1)
-    assert np.array_equal(net.errors, np.take_along_axis(preview.errors, preview.order, 1))
+    if net.settings.evolves:
+        upcoming = net.upcoming()
+        assert np.array_equal(run.state["weights"], before["weights"])
+        assert np.array_equal(run.train(1).state["weights"], upcoming.weights)
 
 
-@pytest.mark.parametrize("questions", [1, 5, 41, 42, 43, 255])
-@pytest.mark.parametrize("survivors", [1, 4, 5, 9])
-def test_a_roster_clones_and_ranks_as_each_population_would_alone(questions, survivors):
-    random = np.random.default_rng(1)
-    weights = random.random((2, 3, 12, 2))
-    errors = random.choice([0, 1, questions], (2, 3, 12)).astype(np.uint8)
-    roster = Roster(weights, survivors, questions)
-    clones, rows = roster.clones(), roster.ranked_rows(errors)
-    for number, at in enumerate(np.ndindex(2, 3)):
-        assert clones[at].tolist() == [weights[at][net % survivors].tolist() for net in range(12)]
-        assert (rows[at] - 12 * number).tolist() == sorted(range(12), key=errors[at].__getitem__)
-
-
-@pytest.mark.parametrize("piece_cost", [2_000, 10_000])
-def test_cutting_a_generation_into_pieces_changes_nothing(monkeypatch, piece_cost):
+def test_breeding_in_pieces_and_ahead_changes_nothing(monkeypatch):
     whole = run_of().train(8)
-    monkeypatch.setattr(experiment, "PIECE_COST", piece_cost)
+    monkeypatch.setattr(net_experiment, "PIECE", 1000)
+    monkeypatch.setattr(net_experiment, "SLOW", 0)
     cut = run_of()
-    assert not cut.experiment.prepare()
-    assert np.array_equal(cut.train(8).state["weights"], whole.state["weights"])
+    cut.seek(8, deadline=perf_counter() + 100)
+    assert np.array_equal(cut.state["weights"], whole.state["weights"])
 
 
 def test_rewinding_and_test_noise_leave_training_alone():
     run = run_of(**GENTLE).train(5)
     run.change(test_noise=4, noise_kind="blur")
-    run.train(5).experiment.preview()
+    run.train(5).experiment.upcoming()
     run.seek(3)
-    run.experiment.preview()
+    run.experiment.upcoming()
     run.seek(12)
     assert np.array_equal(run.state["weights"], run_of(**GENTLE).train(12).state["weights"])
 
@@ -210,7 +193,7 @@ def test_too_much_memory_is_refused():
     ],
 )
 def test_trouble_is_named(data, values, words):
-    mood, sentence = run_of(data, **values).train(100).diagnose()
+    mood, sentence, *_ = run_of(data, **values).train(100).diagnose()
     assert mood == "trouble"
     assert words in sentence
     assert len(sentence) <= 190

@@ -33,7 +33,7 @@ def test_nearly_all_starts_end_with_no_mistakes():
 
 def test_each_start_is_its_solo_run():
     starts = Starts(Line, 230, LineSettings(seed=7)).train(3000)
-    weights = np.concatenate([stack.state["weights"] for stack in starts.stacks])
+    weights = starts.stack.state["weights"]
     for k in (0, 3, 229):
         solo = Run(Line, LineSettings(seed=7 + k)).train(3000)
         assert (weights[k] == solo.state["weights"][0]).all()
@@ -59,7 +59,7 @@ def test_it_blames_the_line_only_when_no_line_will_do(data):
     run = Run(Line, LineSettings(data=data, learning_constant=1e-6)).train(50)
     sentence = run.diagnose().sentence
     assert ("No line" in sentence) == (data in ("xor", "xnor", "circle", "spiral"))
-    assert ("Press 2" in sentence) == ("No line" in sentence)
+    assert ("hidden layer" in sentence) == ("No line" in sentence)
 
 
 def test_inputs_are_scaled_from_training_rows_and_answers_come_in_own_units():

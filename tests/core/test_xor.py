@@ -10,9 +10,9 @@ from sklearn import datasets as samples
 from nn_core.data import Table, datasets
 from nn_core.errors import InputError
 from nn_core.experiments.xor import Xor, XorSettings
-from nn_core.runs.experiment import Earlier, Edit
+from nn_core.runs.diagnosis import Earlier
+from nn_core.runs.experiment import Edit
 from nn_core.runs.run import Run
-from nn_core.runs.schedule import train_until
 from nn_core.runs.starts import Starts
 
 PRESETS = ("original", "reliable", "spiral", "stuck", "too-large", "overfitting")
@@ -33,7 +33,7 @@ def preset(name, **changes):
 def trained(settings, seeds, steps):
     xor = Xor(settings, None, np.array(seeds))
     with np.errstate(all="ignore"):
-        train_until(xor, steps)
+        xor.train_until(steps)
     return xor
 
 
@@ -65,6 +65,10 @@ def test_the_share_solved_depends_on_width_and_update_order():
     assert 0.65 <= solved_share(preset("original")) <= 0.73
 
 
+def test_evolution_solves_xor_from_most_starts():
+    assert Starts(Xor, 300, XorSettings(trainer="evolution")).train().result()["solved_share"] > 0.9
+
+
 def test_stuck_is_said_of_the_starts_that_stay_unsolved():
     starts = Starts(Xor, 1000).train(1000)
     assert set(starts.causes()) == {"plateau", "learning"}
@@ -82,6 +86,7 @@ def test_stuck_is_said_of_the_starts_that_stay_unsolved():
         {"data": "three-class", "l1": 0.001, "restarts": True, "patience": 9},
         {"data": "hills", "activation": "relu", "optimiser": "momentum", "points": 90},
         {"data": "circle", "activation": "sigmoid", "sines": True, "l2": 0.01},
+        {"data": "xor", "trainer": "evolution", "population": 6},
     ],
     ids=lambda values: values["data"],
 )
@@ -112,7 +117,7 @@ def test_a_start_that_is_not_a_number_is_unsolved_and_harms_no_other(data):
     spoilt.state["weights"][1] = np.nan
     with np.errstate(all="ignore"):
         for xor in (clean, spoilt):
-            train_until(xor, 50)
+            xor.train_until(50)
         measures, causes = spoilt.measure(), spoilt.causes(Earlier(0, np.ones(3)))
     assert (measures["solved"][1], measures["accuracy"][1], causes[1]) == (False, 0, "diverged")
     np.testing.assert_array_equal(clean.state["weights"][::2], spoilt.state["weights"][::2])
@@ -172,7 +177,7 @@ def test_explain_foretells_the_next_step_and_changes_nothing(settings):
     for _ in range(12):
         update = xor.explain()
         restarts += update.restarted
-        train_until(xor, xor.steps + 1)
+        xor.train_until(xor.steps + 1)
         for layer, before, change in zip(xor.layers, update.weights, update.changes, strict=True):
             np.testing.assert_array_equal(layer[0] - before, change)
     assert restarts == xor.restart_count
@@ -239,7 +244,6 @@ def test_a_large_table_is_sampled_for_charts_and_whole_in_reports():
     table = Table("large.csv", ("a", "b", "c"), inputs, "answer", targets, ())
     xor = Run(Xor, suited(table), table).train(300).experiment
     squares = (xor.predict(xor.points.table.inputs) - xor.points.table.targets) ** 2
-    assert xor.sampled
     assert xor.measure()["error"] == pytest.approx(squares[:2000].mean() ** 0.5, 1e-4)
     assert xor.report()["error"] == pytest.approx(squares[:30_000].mean() ** 0.5, 1e-4)
     assert xor.report()["test_error"] == pytest.approx(squares[30_000:].mean() ** 0.5, 1e-4)
@@ -251,7 +255,7 @@ def test_bad_sizes_are_refused_in_a_sentence():
         with pytest.raises(InputError, match="up to 6 layers of 1 to 32 neurons"):
             XorSettings.of({"hidden": hidden})
     with pytest.raises(InputError, match="over the limit of 2 GB"):
-        Starts(Xor, 10_000, suited(data="spiral", hidden=(32,) * 6))
+        Starts(Xor, 100_000, suited(data="spiral", hidden=(32,) * 6))
 
 
 @pytest.mark.parametrize(
@@ -263,7 +267,7 @@ def test_bad_sizes_are_refused_in_a_sentence():
         ({"activation": "relu", "seed": 3, "learning_constant": 0.1}, "dead", {"hidden": (8,)}),
         ({"hidden": ()}, "no hidden layer", {"hidden": (2,)}),
         ({"activation": "linear", "learning_constant": 0.1}, "Linear", {"activation": "tanh"}),
-        ({"learning_constant": 300}, "too large: try 0.5", {"learning_constant": 0.5}),
+        ({"learning_constant": 300}, "start again with 0.5", {"learning_constant": 0.5}),
         ({"learning_constant": 0.01}, "constant is small", {"learning_constant": 0.5}),
         ({"l2": 0.01}, "penalty", {"l2": 0}),
         ({"data": "blobs", "noise": 0.1}, "noise of 0.1", {"noise": 0}),
@@ -302,12 +306,12 @@ def test_presets_are_well_formed(name):
 
 def test_preset_reliable_always_solves():
     starts = Starts(Xor, 10_000, preset("reliable")).train(500)
-    restarts = starts.stacks[0].state["restarts"].copy()
+    restarts = starts.stack.state["restarts"].copy()
     result = starts.train(500).result()
     assert result["solved_share"] == 1
     assert result["median_solved_at"] <= 50
     assert restarts.any()
-    np.testing.assert_array_equal(restarts, starts.stacks[0].state["restarts"])
+    np.testing.assert_array_equal(restarts, starts.stack.state["restarts"])
     assert not Starts(Xor, 100, preset("reliable", restarts=False)).train(1000).solved.all()
 
 

@@ -57,7 +57,7 @@ def test_starts_sum_up_the_runs_of_successive_seeds(steps, nnsketch):
         ("train xor --data nowhere.csv", "nowhere.csv"),
         ("train xor --save no/folder.json", "folder"),
         ("train xor --preset robust", "letters"),
-        ("train xor --population 5", "--population"),
+        ("train perceptron --population 5", "--population"),
         ("train perceptron --data toy-dragons", "--classes"),
         ("train letters --letters a", "two letters"),
         ("train --preset robust --letters ascii --starts 9000", "2 GB"),

@@ -149,8 +149,8 @@ def test_a_start_opens_as_exactly_that_run():
     driver = Driver("xor")
     driver.player.show("many-starts")
     driver.player.pose(900)
-    crowd, wall = driver.player.view.crowd, driver.controls.spots[driver.controls.view_spots][0]
-    assert isinstance(crowd, Starts) and crowd.count == 1000
+    starts, wall = driver.player.view.starts, driver.controls.spots[driver.controls.view_spots][0]
+    assert isinstance(starts, Starts) and starts.count == 1000
     driver.keys("k")
     driver.click(*wall.stops()[23])
     driver.frames()
@@ -159,9 +159,9 @@ def test_a_start_opens_as_exactly_that_run():
         900,
         "network",
     )
-    assert (driver.run.state["weights"][0] == crowd.stacks[0].state["weights"][23]).all()
+    assert (driver.run.state["weights"][0] == starts.stack.state["weights"][23]).all()
     driver.player.show("many-starts")
-    assert driver.player.view.crowd is crowd
+    assert driver.player.view.starts is starts
     driver.keys("Down", "Right")
     assert "pinned: 0%, hidden neurons 2" in [words for words, _, _ in driver.texts()]
 

@@ -1,100 +1,109 @@
-"""What is happening to a run of evolution, and what to try, in a sentence."""
+"""What is happening to a net that reads letters, and what to try, in a sentence."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nn_core import evolution
+from nn_core import losses
 from nn_core.data import Array
 from nn_core.data.separable import separable
 from nn_core.experiments.letters import noise
 from nn_core.experiments.letters.alphabet import quoted
-from nn_core.runs.experiment import Diagnosis, Earlier
+from nn_core.experiments.letters.reader import Reader
+from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier, Remedy
 
-if TYPE_CHECKING:
-    from nn_core.experiments.letters.experiment import Letters
-
+ROBUST = {
+    "output_code": "one-per-letter",
+    "hidden": 0,
+    "error_measure": "logistic",
+    "training_noise": 0.12,
+    "mutation_size": 0.1,
+    "fall_generations": 300,
+}
 PATIENCE = 15  # generations without a gain that make a plateau
 PROOF_SIZE = 20_000  # the most numbers that a proof of "too narrow" is tried on
 
 
-def causes(letters: "Letters", earlier: Earlier) -> list[str]:
+def causes(letters: Reader, earlier: Earlier) -> list[str]:
     measures = letters.measure()
     stalled = _stalled(letters, earlier, measures["error"])
 
     def cause(start: int) -> str:
         if not measures["error"][start]:
-            return "solved" if measures["solved"][start] else "learning"
+            return Cause.SOLVED if measures["solved"][start] else Cause.LEARNING
         if letters.alphabet.twins:
-            return "two letters look the same"
+            return Cause.TWINS
         if _blank(letters):
-            return "a letter has no ink"
+            return Cause.NO_INK
         if _impossible_bit(letters, start):
-            return "hidden layer too narrow" if letters.settings.hidden else "needs a hidden layer"
-        return "on a plateau" if stalled[start] else "learning"
+            return Cause.TOO_NARROW if letters.settings.hidden else Cause.NO_HIDDEN_LAYER
+        if stalled[start]:
+            return Cause.NO_GAIN if letters.settings.evolves else Cause.PLATEAU
+        return Cause.LEARNING
 
     return [cause(start) for start in range(len(letters.seeds))]
 
 
-def diagnose(letters: "Letters", earlier: Earlier) -> Diagnosis:
-    settings, measures = letters.settings, letters.measure()
-    if measures["solved"][0]:
-        return Diagnosis("solved", _under_noise(letters))
-    if twins := letters.alphabet.twins:
-        return Diagnosis(
-            "trouble",
-            f"{quoted(twins[0])} and {quoted(twins[1])} have the same grid, so no net can tell "
-            "them apart. Redraw one, or leave it out of the letters.",
-        )
-    if letters.steps < settings.settles_at:
-        return Diagnosis(
-            "learning",
-            f"Evolving on noisy copies: {measures['accuracy'][0]:.0%} of the clean letters are "
-            f"read rightly. Mutations are down to {letters.current_mutation_size:.2g}, and go on "
-            f"shrinking until generation {settings.settles_at:,}.",
-        )
-    if blank := _blank(letters):
-        return Diagnosis(
-            "trouble",
-            f"The grid of {quoted(blank)} has no ink, and this net has no bias, so all its sums "
-            "are zero whatever the weights. Set hidden units to 0, or try preset robust (P).",
-        )
-    if bit := _impossible_bit(letters, 0):
-        problem, remedy = "With no hidden layer", "Add hidden units"
-        if settings.hidden:
+def diagnose(letters: Reader, earlier: Earlier) -> Diagnosis:
+    settings, cause, remedy = letters.settings, causes(letters, earlier)[0], None
+    now = {name: float(values[0]) for name, values in letters.measure().items()}
+    match cause:
+        case Cause.SOLVED:
+            finding, remedy = _under_noise(letters)
+        case Cause.TWINS:
+            first, second = map(quoted, letters.alphabet.twins or ())
+            finding = f"{first} and {second} have the same grid, so no net can tell them apart."
+            remedy = Remedy("Redraw one, or leave it out of the letters.")
+        case Cause.NO_INK:
+            finding = (
+                f"The grid of {quoted(_blank(letters))} has no ink, and this net has no bias, so "
+                "all its sums are zero whatever the weights."
+            )
+            remedy = Remedy("Set hidden units to 0.", {"hidden": 0})
+        case Cause.TOO_NARROW | Cause.NO_HIDDEN_LAYER:
             problem = f"The fixed hidden layer of {settings.hidden} is too narrow"
-            remedy = "Add hidden units, let the layer evolve"
-        return Diagnosis(
-            "trouble",
-            f"{problem}: no weights can get bit {bit} right on all {len(letters.labels)} letters. "
-            f"{remedy}, or try preset robust (P).",
+            finding = (
+                f"{problem if settings.hidden else 'With no hidden layer'}: no weights can get bit "
+                f"{_impossible_bit(letters, 0)} right on all {len(letters.labels)} letters."
+            )
+            wider = min(512, max(2 * settings.hidden, 3 * len(letters.labels) // 2))
+            remedy = Remedy("Add hidden units.", {"hidden": wider})
+        case Cause.NO_GAIN | Cause.PLATEAU:
+            waited = f"{letters.steps - earlier.step:,} {letters.step_name}s"
+            finding = f"On a plateau: no gain in {waited}. {_a_mistake(letters)}"
+            remedy = _way_off_plateau(letters) if settings.evolves else None
+        case _:
+            finding = _progress(letters, now["accuracy"])
+    return Diagnosis.of(cause, finding.strip(), remedy, **now)
+
+
+def _progress(letters: Reader, accuracy: float) -> str:
+    settings = letters.settings
+    if letters.steps < settings.settles_at:
+        return (
+            f"Evolving on noisy copies: {accuracy:.0%} of the clean letters are read rightly. "
+            f"Mutations are down to {settings.mutation_size_at(letters.steps):.2g}, and go on "
+            f"shrinking until generation {settings.settles_at:,}."
         )
-    if _stalled(letters, earlier, measures["error"])[0]:
-        return Diagnosis(
-            "trouble",
-            f"On a plateau: no gain in {letters.steps - earlier.step:,} generations. "
-            f"{_a_mistake(letters)} {_way_off_plateau(letters)}",
-        )
-    progress = f"{measures['accuracy'][0]:.0%} of the letters are read rightly"
+    progress = f"{accuracy:.0%} of the letters are read rightly"
     if settings.spells_bits:
         right = np.count_nonzero(~_wrong_bits(letters).any(axis=0))
-        parts = "bits" if settings.selection == "joint" else "bit nets"
+        parts = "bits" if letters.populations == 1 else "bit nets"
         progress = f"{right} of 7 {parts} {'is' if right == 1 else 'are'} right on every letter"
-    return Diagnosis("learning", f"Evolving: {progress}. {_a_mistake(letters)}".strip())
+    return f"{'Evolving' if settings.evolves else 'Learning'}: {progress}. {_a_mistake(letters)}"
 
 
-def _stalled(letters: "Letters", earlier: Earlier, error: Array) -> Array:
+def _stalled(letters: Reader, earlier: Earlier, error: Array) -> Array:
     waited = letters.steps - earlier.step >= PATIENCE
     return (error >= earlier.error) & waited & (letters.steps >= letters.settings.settles_at)
 
 
-def _wrong_bits(letters: "Letters") -> Array:
+def _wrong_bits(letters: Reader) -> Array:
     shown, targets = letters.clean
-    return evolution.wrong_bits(letters.sums(shown)[0], targets)  # (watched glyphs, bits)
+    return losses.wrong_bits(letters.sums(shown)[0], targets)  # (watched glyphs, bits)
 
 
-def _a_mistake(letters: "Letters") -> str:
+def _a_mistake(letters: Reader) -> str:
     truth = letters.alphabet.answers[letters.watched]
     readings = letters.alphabet.decode(letters.sums(letters.clean[0])[0])
     row = np.argmax(readings != truth)
@@ -106,21 +115,20 @@ def _a_mistake(letters: "Letters") -> str:
     return f"It still reads {letter} as {quoted(letters.labels[readings[row]])}."
 
 
-def _way_off_plateau(letters: "Letters") -> str:
+def _way_off_plateau(letters: Reader) -> Remedy:
     settings = letters.settings
     if settings.error_measure == "wrong-bits":
-        other = "per-bit selection" if settings.selection == "joint" else "larger mutations"
-        return (
-            f"Counting wrong bits gives no credit for coming closer: try hinge error, or {other}."
-        )
+        words = "Counting wrong bits gives no credit for coming closer: try hinge error."
+        return Remedy(words, {"error_measure": "hinge"})
     if settings.selection == "joint":
-        return "A clone that mends one output spoils another: try per-bit selection."
+        words = "A clone that mends one output spoils another: try per-bit selection."
+        return Remedy(words, {"selection": "per-bit"})
     if settings.training_noise:
-        return "Try less training noise, or smaller mutations."
-    return "Try another mutation size, or more hidden units."
+        return Remedy("Try less training noise, or smaller mutations.")
+    return Remedy("Try another mutation size, or more hidden units.")
 
 
-def _blank(letters: "Letters") -> str:
+def _blank(letters: Reader) -> str:
     """The label of a glyph that this net misreads for want of any ink, or ""."""
     if letters.settings.hidden:
         silence = letters.alphabet.decode(np.zeros(letters.targets.shape[1]))
@@ -130,13 +138,14 @@ def _blank(letters: "Letters") -> str:
     return ""
 
 
-def _impossible_bit(letters: "Letters", start: int) -> int:
+def _impossible_bit(letters: Reader, start: int) -> int:
     """The first bit, from 1, that provably no output weights get right. 0 if there is none."""
     shown, targets = letters.clean
     settings = letters.settings
-    if not settings.spells_bits or settings.hidden_evolves or shown[start].size > PROOF_SIZE:
+    if not settings.spells_bits or settings.hidden_learns or shown[start].size > PROOF_SIZE:
         return 0
-    return _prove(shown[start].tobytes(), targets.tobytes(), len(targets))
+    inputs = np.pad(shown[start], [(0, 0), (0, int(letters.net.biases))], constant_values=1)
+    return _prove(inputs.tobytes(), targets.tobytes(), len(targets))
 
 
 @lru_cache(maxsize=512)
@@ -149,13 +158,14 @@ def _prove(shown: bytes, targets: bytes, glyphs: int) -> int:
     return next((bit for bit, proof in enumerate(proofs, 1) if proof is False), 0)
 
 
-def _under_noise(letters: "Letters") -> str:
+def _under_noise(letters: Reader) -> tuple[str, Remedy]:
     result = noise.trial(letters, "flips", 3, seed=0, samples=2000)
-    advice = "Raise the test noise to try it."
+    remedy = Remedy("Raise the test noise to try it.")
     if result.accuracy < result.ceiling - 0.03 and not letters.settings.training_noise:
-        advice = "Preset robust (P) does better."
-    return (
+        remedy = Remedy("A net a letter, trained on noisy copies, does better.", ROBUST)
+    finding = (
         f"Solved: all {len(letters.labels):,} clean letters are read rightly. With 3 pixels "
         f"flipped it reads about {result.accuracy:.1%}, where the nearest clean letter gives "
-        f"{result.ceiling:.1%}. {advice}"
+        f"{result.ceiling:.1%}."
     )
+    return finding, remedy

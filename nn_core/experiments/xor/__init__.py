@@ -1,4 +1,4 @@
-"""A layered net learns XOR, or any other table of points, by backpropagation."""
+"""A layered net learns XOR, or any other table of points."""
 
 from nn_core.experiments.xor.experiment import Update, Xor
 from nn_core.experiments.xor.settings import XorSettings

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nn_core.data import Array
+from nn_core.arrays import Array, total
 from nn_core.experiments.xor.examples import Examples
-from nn_core.layout import sum_of_squares
 from nn_core.runs.experiment import Measures
 
 CLOSE = 0.1  # of the gap between two classes, or of a quantity's standard deviation
@@ -31,20 +30,15 @@ def rule(task: Examples) -> str:
     return f"the training error is under {CLOSE:.0%} of the target's standard deviation"
 
 
-def find_misses(outputs: Array, targets: Array) -> Array:
-    """How far off each answer is: (starts, outputs x rows)."""
-    return np.abs(outputs - targets).reshape(len(outputs), -1)
-
-
 def tally(task: Examples, outputs: Array, targets: Array) -> Tally:
-    """outputs (starts, outputs, rows) against targets (outputs, rows). NaN is never right."""
-    misses = find_misses(outputs, targets)
+    """outputs (starts, rows, outputs) against targets (rows, outputs). NaN is never right."""
+    misses = np.abs(outputs - targets).reshape(len(outputs), -1)
     if task.outputs > 1:
-        right = (outputs.argmax(axis=1) == targets.argmax(axis=0)) & np.isfinite(outputs[:, 0])
+        right = (outputs.argmax(axis=2) == targets.argmax(axis=1)) & np.isfinite(outputs[..., 0])
     else:
         right = misses < (0.5 if task.classes else NEAR * task.spread / task.scale)
     worst = misses.max(axis=1) if task.is_gate else 0.0
-    return Tally(targets.shape[1], sum_of_squares(misses), np.add.reduce(right, 1, np.int32), worst)
+    return Tally(len(targets), total(misses**2), right.sum(axis=1), worst)
 
 
 def measures(task: Examples, training: Tally, test: Tally | None = None) -> Measures:

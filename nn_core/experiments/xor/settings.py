@@ -8,19 +8,21 @@ from pydantic import field_validator
 from nn_core.data import Data, Table, datasets
 from nn_core.experiments.points import PointSettings, data_constant, suggest_split
 from nn_core.runs.settings import constant
+from nn_core.trainers.settings import TrainerSettings, with_default
 
 MOST_LAYERS, MOST_NEURONS = 6, 32
 
 
-def _learning(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
+def _backprop(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
+    applies = options.pop("applies", lambda settings: True)
+    options["applies"] = lambda settings: not settings.evolves and applies(settings)
     return constant(default, meaning, *limits, live=True, group="Learning", **options)
 
 
-class XorSettings(PointSettings):
+class XorSettings(TrainerSettings, PointSettings):
     data: str = data_constant("xor")
-    learning_constant: float = constant(
-        0.5, "How far each update moves the weights.", 1e-6, 1000, live=True
-    )
+    learning_constant: float = with_default("learning_constant", 0.5)
+    mutation_size: float = with_default("mutation_size", 1.0)
     hidden: tuple[int, ...] = constant(
         (2,), "The neurons in each hidden layer, or 0 for none.", 1, MOST_NEURONS,
         step=1, label="Hidden neurons",
@@ -30,30 +32,20 @@ class XorSettings(PointSettings):
         live=True, group="Network", applies=lambda settings: bool(settings.hidden),
     )  # fmt: skip
     weight_range: float = constant(
-        1.0, "Weights start at random between minus this and plus this.", 0, 100, group="Network"
-    )
-    loss: Literal["squared", "cross-entropy"] = _learning(
+        1.0, "Weights start at random between minus this and plus this.", 0, 100,
+        group="Network", per_net=True,
+    )  # fmt: skip
+    loss: Literal["squared", "cross-entropy"] = constant(
         "squared", "What learning makes smaller. A numeric target always uses squared.",
+        live=True, group="Network",
         applies=lambda settings: settings.data not in datasets.SURFACES,
     )  # fmt: skip
-    optimiser: Literal["plain", "momentum", "adam"] = _learning(
-        "plain", "How a gradient becomes a change of weights."
-    )
-    momentum: float = _learning(
-        0.9, "The share of each update that carries on into the next.", 0, 0.99,
-        step=0.05, applies=lambda settings: settings.optimiser != "plain",
-    )  # fmt: skip
-    batch_size: int = _learning(
-        1, "Random examples in each update; all of them, if there are no more.", 1, 10_000
-    )
-    l1: float = _learning(0.0, "Pulls weights to exactly zero.", 0, 1, label="L1 penalty")
-    l2: float = _learning(0.0, "Keeps weights small.", 0, 1, label="L2 penalty")
-    update_order: Literal["textbook", "output-first"] = _learning(
+    update_order: Literal["textbook", "output-first"] = _backprop(
         "textbook", "Output-first sends the error back through weights that it has just changed.",
         applies=lambda settings: bool(settings.hidden),
     )  # fmt: skip
-    restarts: bool = _learning(False, "Draw fresh weights when progress stalls, until solved.")
-    patience: int = _learning(
+    restarts: bool = _backprop(False, "Draw fresh weights when progress stalls, until solved.")
+    patience: int = _backprop(
         8000, "Restart when this many steps take less than a tenth off the error.", 1, 1_000_000,
         applies=lambda settings: settings.restarts,
     )  # fmt: skip
@@ -90,6 +82,7 @@ def suggest(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
         "optimiser": "adam",
         "learning_constant": 0.003,
         "batch_size": 16,
+        "mutation_size": 0.1,
     }
     if isinstance(data, Table):
         # Sums of many inputs must start small, or the neurons begin saturated.

@@ -67,7 +67,7 @@ def draw_strip(pen: Pen, box: Box, app: App) -> None:
 
 def draw_status(pen: Pen, box: Box, app: App, size: int = 0) -> None:
     theme, size = pen.theme, size or pen.theme.body
-    mood, sentence = app.player.status()
+    mood, sentence, *_ = app.player.status()
 
     def card() -> None:
         pen.card(box)

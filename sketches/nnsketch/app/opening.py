@@ -7,13 +7,13 @@ from typing import Any
 
 from nn_core.errors import InputError
 from nn_core.experiments.line import ClassesNeededError
+from nn_core.runs.checking import replay_note
 from nn_core.runs.run import Run
 from nnsketch import catalogue
 from nnsketch.app.reading import Finish
 from nnsketch.app.state import App
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.files.presets import Preset, course, read_preset
-from nnsketch.files.runs.checking import replay_note
 
 
 def preset_menu(app: App) -> Dialog:

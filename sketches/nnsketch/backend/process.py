@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from nn_core.runs import workers
 from nnsketch.backend import java
 
 TIDYING_SECONDS = 3
@@ -32,6 +33,7 @@ def guard(leave: Callable[[BaseException], NoReturn]) -> Callable[..., Any]:
 def end(code: int) -> NoReturn:
     """Exit, from any thread. It is Java that exits, so that it deletes its temporary files."""
     try:
+        workers.stop()
         java.tidy()
         for stream in (sys.stdout, sys.stderr):
             with suppress(OSError):  # the terminal may have gone

@@ -69,6 +69,9 @@ def run(arguments: list[str]) -> int:
             return command(arguments[first in COMMANDS :]) or 0
         except (Exception, KeyboardInterrupt) as failure:
             return report(failure)
+        finally:
+            if workers := sys.modules.get("nn_core.runs.workers"):
+                workers.stop()
 
 
 def report(failure: BaseException) -> int:

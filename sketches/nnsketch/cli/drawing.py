@@ -24,7 +24,7 @@ from nnsketch.cli.outputs import output_path
 from nnsketch.cli.starting import Start, StartOptions, start_from
 from nnsketch.files.gif import write_gif
 from nnsketch.files.runs import autosave
-from nnsketch.files.runs.saving import save
+from nnsketch.files.runs.saving import require_saveable, save
 from nnsketch.files.writing import Writer, write
 
 GIF_FRAMES = 60
@@ -118,6 +118,8 @@ def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
     if options.frames or player.speed == inf:
         player.never_rests, player.paused = True, False
     saving = output_path(options.save, "run", start.inputs) if options.save else None
+    if saving:
+        require_saveable(app.player.run)
     stats = output_path(options.stats, "stats") if options.stats else None
     if saving and stats and saving.resolve() == stats.resolve():
         raise InputError("--save and --stats name the same file: give each its own.")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from nn_core.data import Data
 from nn_core.errors import InputError
+from nn_core.runs.checking import replay_note
 from nn_core.runs.run import Run
 from nn_core.runs.settings import Settings, constant
 from nnsketch import catalogue
@@ -64,8 +65,6 @@ def start_from(
 def _continued(
     path: Path, usage: str, flags: list[str], options: type[Chosen]
 ) -> tuple[Start, Chosen]:
-    from nnsketch.files.runs.checking import replay_note
-
     run, view, _ = catalogue.open_run(path)
     chosen, typed = parse(usage, flags, options, run.kind.settings_type)
     if fixed := [n for n in ("preset", *catalogue.READING) if n in typed or dict(chosen).get(n)]:

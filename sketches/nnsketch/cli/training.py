@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from nn_core.errors import InputError
+from nn_core.runs.diagnosis import Cause
 from nn_core.runs.settings import constant
 from nn_core.runs.starts import Starts
 from nnsketch import signals
@@ -41,6 +42,10 @@ def _one(
 ) -> tuple[dict[str, Any], list[str]]:
     run, began = start.run(), perf_counter()
     experiment = run.experiment
+    if path:
+        from nnsketch.files.runs.saving import require_saveable, save
+
+        require_saveable(run)
     with signals.noted(insisting_stops=True) as stops:
         if options.steps is not None:
             progress.seek(run, run.step + options.steps, stops=stops)
@@ -49,8 +54,6 @@ def _one(
     seconds = perf_counter() - began
     if path:
         with signals.noted():
-            from nnsketch.files.runs.saving import save
-
             saved = save(run, path, start.view)
         note(f"Saved {saved}" + f", at {experiment.step_name} {run.step:,}" * bool(stops))
     if stops:
@@ -85,7 +88,7 @@ def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str
     assert options.starts
     began, open_ended = perf_counter(), options.steps is None
     starts = Starts(start.sketch.experiment, options.starts, start.settings, start.data)
-    experiment = starts.stacks[0]
+    experiment = starts.solo
     progress.seek(starts, experiment.limit if options.steps is None else options.steps, open_ended)
     seconds = perf_counter() - began
     result = starts.result(ever=open_ended)
@@ -96,7 +99,7 @@ def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str
     unit, median = experiment.step_name, result["median_solved_at"]
     pairs = zip(starts.causes(), starts.solved_at, strict=True)
     failures = Counter(
-        cause for cause, at in pairs if cause != "solved" and not (open_ended and at >= 0)
+        cause for cause, at in pairs if cause != Cause.SOLVED and not (open_ended and at >= 0)
     )
     rows = {
         "solved": "{:.1%} (95% interval {:.1%} to {:.1%})".format(

@@ -1,29 +1,28 @@
 """Saved runs: one JSON file with everything in it. docs/saved-runs.md describes the format."""
 
 import json
-import platform
 import zlib
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
-from nn_core.data import Array
 from nn_core.errors import InputError
 from nn_core.runs.experiment import Edit, Experiment, State
-from nn_core.runs.records import Records
+from nn_core.runs.records import Records, Survivors
 from nn_core.runs.run import LARGEST_WEIGHT, Ghost, Run
 from nn_core.runs.schedule import RUNGS
 from nnsketch.files.reading import user_path
+from nnsketch.files.runs.migrating import from_format_1
 from nnsketch.files.runs.packing import pack, pack_data, unpack, unpack_data
 from nnsketch.files.writing import write_text
 
-FORMAT, VERSION = "nnsketch run", 1
+FORMAT, VERSION = "nnsketch run", 2
 LARGEST_FILE = 500_000_000
-CHECKPOINT_BYTES = 900_000
+CHECKPOINT_BYTES = 3_000_000
+Step = Annotated[int, Field(ge=0, le=10**12)]
 
 
 class Part(BaseModel):
@@ -31,7 +30,7 @@ class Part(BaseModel):
 
 
 class SavedEdit(Part):
-    step: NonNegativeInt
+    step: Step
     kind: Literal["constant", "weight", "data"]
     name: str
     value: Any
@@ -39,12 +38,18 @@ class SavedEdit(Part):
 
 class SavedRecords(Part):
     spacing: int
-    steps: list[NonNegativeInt]
+    steps: list[Step]
     values: dict[str, Any]  # an array a name, with one row a step
 
 
 class SavedHistory(SavedRecords):
     values: dict[str, list[float | None]]
+
+
+class SavedSurvivors(Part):
+    steps: list[Step]
+    counts: list[NonNegativeInt]  # of each population
+    places: Any  # for each step, each population's survivors, end to end
 
 
 class SavedResult(Part):
@@ -58,11 +63,10 @@ class SavedResult(Part):
 class SavedRun(Part):
     sketch: str
     view: str
-    machines: list[str]
     settings: dict[str, Any]
     edits: list[SavedEdit]
-    step: NonNegativeInt
-    end: NonNegativeInt
+    step: Step
+    end: Step
     solved_at: NonNegativeInt | None
     overflowed: bool
     result: SavedResult
@@ -70,6 +74,7 @@ class SavedRun(Part):
     history: SavedHistory
     ghosts: list[tuple[list[int], list[float]]]
     checkpoints: SavedRecords
+    survivors: SavedSurvivors
     data: dict[str, Any] | None
 
 
@@ -79,25 +84,26 @@ class Opened(NamedTuple):
     result: dict[str, Any]  # what the file says of its own weights
 
 
-@cache
-def this_machine() -> str:
-    """What decides how sums round: the processor, NumPy, and a digest of some real sums."""
-    numbers = np.sin(np.arange(33 * 1000)).reshape(33, 1000) / 30  # enough for NumPy to use threads
-    kinds: list[Array] = [numbers, numbers.astype(np.float32)]
-    sums = [np.tanh(kind @ kind[1:].T.copy()) + np.exp(kind @ kind[0])[:, None] for kind in kinds]
-    digest = zlib.crc32(b"".join(array.tobytes() for array in sums))
-    return f"{platform.system()} {platform.machine()}, NumPy {np.__version__}, sums {digest:08x}"
+def require_saveable(run: Run[Any]) -> None:
+    """Refuse, before it is trained, a run whose file would be too large to open again."""
+    state_bytes = sum(array.nbytes for array in run.state.values())
+    size = 3 * state_bytes * 4 / 3 + len(json.dumps(pack_data(run.data)))  # 3 states, in base64
+    if size > LARGEST_FILE:
+        raise InputError(
+            f"This run would be {size / 1e6:,.0f} MB, over the limit of 500 MB for a saved run: "
+            "use fewer or smaller nets, or less data."
+        )
 
 
 def run_text(run: Run[Any], view: str = "") -> str:
-    checkpoints = run.checkpoints.copy()
+    require_saveable(run)
+    checkpoints, survivors = run.checkpoints.copy(), run.survivors.until(run.end)
     state_bytes = sum(array.nbytes for array in run.state.values())
     checkpoints.thin(CHECKPOINT_BYTES // max(1, state_bytes))
     history = run.history
     saved = SavedRun(
         sketch=run.kind.name,
         view=view,
-        machines=list(dict.fromkeys([*run.machines, this_machine()])),
         settings=run.first_settings.model_dump(mode="json"),
         edits=[SavedEdit(**edit._asdict()) for edit in run.edits],
         step=run.step,
@@ -119,12 +125,14 @@ def run_text(run: Run[Any], view: str = "") -> str:
                 name: pack(np.array([s[name] for s in checkpoints.items])) for name in run.state
             },
         ),
+        survivors=SavedSurvivors(
+            steps=list(survivors),
+            counts=[places.shape[-1] for places in survivors.values()],
+            places=pack(np.concatenate([np.zeros(0, np.int16), *survivors.values()], axis=None)),
+        ),
         data=pack_data(run.data),
     )
-    text = f'{{"format":"{FORMAT}","version":{VERSION},{saved.model_dump_json()[1:]}\n'
-    if len(text) > LARGEST_FILE:
-        raise InputError("This run would be over 500 MB, too large to open again: use less data.")
-    return text
+    return f'{{"format":"{FORMAT}","version":{VERSION},{saved.model_dump_json()[1:]}\n'
 
 
 def save(run: Run[Any], path: str | Path, view: str = "") -> Path:
@@ -138,9 +146,11 @@ def read_run(path: Path, experiment_named: Callable[[str], type[Experiment[Any]]
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{path.name} is over 500 MB, the limit for a run: check the name.")
         values = json.loads(path.read_bytes())
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"Could not read {path} ({error.strerror}): check the name.") from None
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+    except (ValueError, RecursionError):
         raise InputError(
             f"{path.name} is cut short, or is not a saved run: save it again."
         ) from None
@@ -152,6 +162,8 @@ def read_run(path: Path, experiment_named: Callable[[str], type[Experiment[Any]]
         )
     kind = experiment_named(str(values.get("sketch")))
     try:
+        if values.get("version") == 1:
+            values = from_format_1(values)
         _require(values.get("version") == VERSION, "it has no format version")
         saved = SavedRun.model_validate(values)
         return Opened(_restore(saved, kind), saved.view, saved.result.model_dump())
@@ -175,7 +187,8 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
     edits = tuple(Edit(e.step, e.kind, e.name, _frozen(e.value)) for e in saved.edits)
     steps = [edit.step for edit in edits]
     _require(
-        steps == sorted(steps) and max([saved.step, *steps]) <= saved.end, "steps out of order"
+        steps == sorted(steps) and max([saved.step, saved.solved_at or 0, *steps]) <= saved.end,
+        "steps out of order",
     )
     run = Run(kind, settings, unpack_data(saved.data), edits)
     for edit in edits:
@@ -184,7 +197,9 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
             settings = settings.changed(**{edit.name: edit.value})
         elif edit.kind == "weight":
             index, value = edit.value
-            _require(type(index) is int and 0 <= index < run.state["weights"].shape[1], "no weight")
+            _require(
+                type(index) is int and 0 <= index < run.state["weights"].shape[-1], "no weight"
+            )
             _require(abs(value) <= LARGEST_WEIGHT, "an edited weight is too large")
 
     def state(values: dict[str, Any]) -> State:
@@ -199,15 +214,28 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
     _require(
         max(run.checkpoints.steps[-1], run.history.steps[-1]) <= saved.end, "steps past its end"
     )
+    run.survivors.clear()
+    run.survivors.update(_survivors(saved.survivors, run))
     run.restore(saved.end, run.state)  # which checks the edits to the data
     run.restore(saved.step, state({name: unpack(value) for name, value in saved.state.items()}))
     _require(run.is_finite(), "its weights overflow")
     run.checkpoints.add(run.step, run.snapshot())
     run.end, run.solved_at, run.overflowed = saved.end, saved.solved_at, saved.overflowed
-    run.machines = tuple(saved.machines)
     run.ghosts = tuple(Ghost(np.array(xs), np.array(ys)) for xs, ys in saved.ghosts)
     _require(all(0 < len(xs) == len(ys) for xs, ys in run.ghosts), "a ghost curve is ragged")
     return run
+
+
+def _survivors(saved: SavedSurvivors, run: Run[Any]) -> Survivors:
+    survivors, places = Survivors(), unpack(saved.places)
+    for step, count in zip(saved.steps, saved.counts, strict=True):
+        _, populations, individuals, _ = run.state["weights"].shape
+        chosen, places = np.split(places, [populations * count])
+        _require(
+            count < individuals and 0 <= chosen.min() <= chosen.max() < individuals, "no such net"
+        )
+        survivors.note(step, chosen.reshape(1, populations, count))
+    return survivors
 
 
 def _fill(
@@ -230,7 +258,7 @@ def _measures(row: dict[str, float | None]) -> dict[str, float]:
     return {name: value for name, value in row.items() if value is not None}
 
 
-def _largest(like: Array) -> float:
+def _largest(like: np.ndarray[Any, Any]) -> float:
     return float(np.finfo(like.dtype).max) if like.dtype.kind == "f" else 2.0**62
 
 

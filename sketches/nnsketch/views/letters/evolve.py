@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from nn_core.data import Array
-from nn_core.evolution import wrong_bits
 from nn_core.experiments.letters import Letters
+from nn_core.losses import wrong_bits
 from nnsketch.draw.chart import error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain, signed
@@ -17,7 +17,7 @@ from nnsketch.draw.pen import Pen
 from nnsketch.sketch import Playback, View
 from nnsketch.views.letters.grids import draw_cells, spelt
 from nnsketch.views.letters.individual import individual_card
-from nnsketch.views.letters.population import ACTS, Block, draw_population
+from nnsketch.views.letters.population import ACTS, Block, draw_population, preview_of
 from nnsketch.views.letters.portraits import portraits_card
 from nnsketch.views.letters.readings import readings_card
 from nnsketch.views.letters.scores import Scores
@@ -54,10 +54,10 @@ class EvolveView(View[Letters]):
 
     def work(self, deadline: float) -> bool:
         run, player = self.run, self.player
-        if not (player.playing and player.speed < SLOW):
+        if not (player.playing and player.speed < SLOW and run.settings.evolves):
             self._preview = None, None
         elif not self.preview and (deadline == inf or run.experiment.prepare()):
-            self._preview = (run, run.step), run.experiment.preview()
+            self._preview = (run, run.step), preview_of(run.experiment)
         before = self.draw_number
         if run.settings.test_noise and not player.paused and deadline < inf:
             self.draw_number = int(perf_counter() / NOISE_SECONDS) % 100_000
@@ -72,7 +72,7 @@ class EvolveView(View[Letters]):
 
     def draw(self, pen: Pen, box: Box) -> None:
         letters, score = self.run.experiment, self.player.shared(Scores).current
-        self.group %= len(letters.errors)
+        self.group %= letters.populations
         many = len(letters.labels) > 30
         if letters.settings.spells_bits:
             readings, lower = box.cut_y(box.h * (0.44 if many else 0.39))
@@ -85,12 +85,12 @@ class EvolveView(View[Letters]):
             portraits_card(pen, left, letters, score, self.group, lambda i: self.pick(i, self.rank))
             title = (
                 f"Nets for {spelt(letters.labels[self.group])}"
-                if letters.errors[1:].size
+                if letters.populations > 1
                 else "Nets"
             )
             self.draw_block(pen, pen.card(block, title, self.act or "best first"), self.group)
         readings_card(pen, readings, letters, self.draw_number, score)
-        if self.rank is None or self.rank >= letters.settings.population:
+        if self.rank is None or self.rank >= letters.settings.population * letters.settings.evolves:
             error_card(pen, corner, self.run)
         else:
             close = partial(self.pick, self.group, None)
@@ -99,7 +99,7 @@ class EvolveView(View[Letters]):
     def draw_bits(self, pen: Pen, box: Box) -> None:
         """Each bit's champion, over its population."""
         letters, theme = self.run.experiment, pen.theme
-        joint = len(letters.errors) == 1
+        joint = letters.populations == 1
         inside = pen.card(box, f"{'One population' if joint else 'Seven populations'}, best first")
         x = inside.right
         for act in reversed(ACTS[:-1]):
@@ -138,14 +138,16 @@ class EvolveView(View[Letters]):
 
     def draw_block(self, pen: Pen, box: Box, group: int) -> None:
         letters = self.run.experiment
-        block = Block(box, letters.settings.population, letters.survivor_count)
+        if not letters.settings.evolves:
+            return
+        block = Block(box, letters.settings.population, letters.settings.survivor_count)
         draw_population(pen, block, letters, group, self.player.phase, self.preview)
         if group == self.group and self.rank is not None and self.rank < block.count:
             pen.rect(block.square(self.rank).inset(-1), pen.theme.bad, outline=2)
 
         def tip(x: float, y: float) -> str:
             rank = block.rank_at(x, y)
-            error = plain(float(letters.errors[group, rank]))
+            error = plain(float(letters.state["errors"][0, group, rank]))
             return f"rank {rank + 1}: error {error}\nclick to see its weights"
 
         pen.spot(

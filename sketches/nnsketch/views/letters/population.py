@@ -1,11 +1,12 @@
 """A population as a block of squares, best first, and one generation as a short film."""
 
 from math import ceil, sqrt
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from nn_core.data import Array
+from nn_core.evolution import choose_parents
 from nn_core.experiments.letters import Letters
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
@@ -13,6 +14,20 @@ from nnsketch.draw.theme import blend
 
 # What happens in each fifth of a generation. It begins and ends with the nets scored.
 ACTS = ("score", "cull", "clone", "mutate", "score")
+
+
+class Preview(NamedTuple):
+    """What the next generation will do."""
+
+    parents: Array  # (population,) the rank of the net whose copy fills each place
+    errors: Array  # (populations, population) place by place, after mutation
+    order: Array  # (populations, population) those places, best first
+
+
+def preview_of(letters: Letters) -> Preview:
+    _, errors, places = (part[0] for part in letters.upcoming())
+    parents = choose_parents(letters.settings.population, letters.settings.survivor_count)
+    return Preview(parents, np.take_along_axis(errors, places.argsort(), -1).astype(float), places)
 
 
 class Block:
@@ -66,31 +81,34 @@ class Block:
 
 def strengths(errors: Array, letters: Letters, group: int) -> Array:
     """1 for no errors, fading as they grow."""
-    if letters.settings.error_measure == "wrong-bits" and letters.errors[group, -1] < 6:
+    if letters.settings.error_measure == "wrong-bits" and letters.state["errors"][0, group, -1] < 6:
         return 0.45**errors
-    best, worst = letters.errors[group, [0, -1]]
+    best, worst = letters.state["errors"][0, group, [0, -1]]
     return np.where(
         errors == 0, 1, 0.8 * (1 - (errors - best) / max(worst - best, 1e-9)).clip(0, 1)
     )
 
 
 def draw_population(
-    pen: Pen, block: Block, letters: Letters, group: int, phase: float, preview: Any
+    pen: Pen, block: Block, letters: Letters, group: int, phase: float, preview: Preview | None
 ) -> None:
     """With a `preview` of the next generation, `phase` plays it from 0 to 1."""
-    now, corners = strengths(letters.errors[group], letters, group), block.corners.astype(float)
+    now, corners = (
+        strengths(letters.state["errors"][0, group], letters, group),
+        block.corners.astype(float),
+    )
     act, share = divmod(phase * len(ACTS), 1) if preview else (0, 0)
     eased = min(1.0, share * 1.25) ** 2 * (3 - 2 * min(1.0, share * 1.25))
-    is_clone = np.arange(block.count) >= letters.survivor_count
+    is_clone = np.arange(block.count) >= letters.settings.survivor_count
     if act == 1:  # the weakest go first
         now = np.where(is_clone & (np.arange(block.count) >= block.count * (1 - eased)), -1, now)
-    elif act == 2:
+    elif preview and act == 2:
         now, parents = now[preview.parents], corners[preview.parents]
         corners = parents + eased * (corners - parents)
-    elif act >= 3:
+    elif preview and act >= 3:
         now, after = now[preview.parents], strengths(preview.errors[group], letters, group)
         now = now + (eased if act == 3 else 1) * (after - now)
         if act == 4:
             corners += eased * (corners[np.argsort(preview.order[group])] - corners)
     block.paint(pen, corners[::-1], now[::-1])
-    block.outline_survivors(pen, letters.survivor_count)
+    block.outline_survivors(pen, letters.settings.survivor_count)

@@ -8,6 +8,7 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import mosaic
 from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Pen
+from nnsketch.views.letters.develop import develop
 from nnsketch.views.letters.grids import MOST_SHOWN, spelt
 from nnsketch.views.letters.scores import Score, noise_words
 
@@ -33,7 +34,7 @@ def portraits_card(
     inside, caption = pen.card(box, "Champions", *notes).cut_y(-16, gap=6)
     pen.text(pen.fitting(CAPTIONS, caption.w), caption.cx, caption.cy, theme.muted, "centre")
 
-    portraits = letters.portraits()[:MOST_SHOWN]
+    portraits = develop(letters.leanings(), letters.templates)[:MOST_SHOWN]
     count, height, width = portraits.shape
     gap = max(1, width // 5)
     columns = round(inside.w / inside.tiles(count, (width + gap) / (height + gap))[0].w)
@@ -42,7 +43,7 @@ def portraits_card(
     wall = inside.fit(sheet.shape[1] / sheet.shape[0])
     pen.image(sheet, wall)
     tiles = wall.grid(columns, -(-count // columns), gap * wall.w / sheet.shape[1])[:count]
-    if len(letters.errors) > 1 and picked < count:
+    if letters.populations > 1 and picked < count:
         pen.rect(tiles[picked].inset(-2), theme.ink, 3, outline=1.5)
 
     def index_at(x: float, y: float) -> int:

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from nn_core.errors import require_memory
-from nn_core.experiments.letters import Backpropagation, Letters
-from nn_core.runs.experiment import Diagnosis
+from nn_core.experiments.letters import Letters
+from nn_core.runs.diagnosis import Diagnosis
 from nn_core.runs.starts import Starts
 from nnsketch.draw.chart import chart, percent
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
-from nnsketch.views.shared.starts_view import StartsView, share_curve
+from nnsketch.views.shared.starts_view import PACE, StartsView, share_curve
 
 NAMES = ("joint", "per-bit", "backpropagation")
 MOST_STARTS, FEWEST_STARTS = 100, 3
@@ -21,34 +21,39 @@ WEIGHT_BUDGET = 3_000_000
 HORIZON = 100
 
 
+def passes(letters: Letters) -> int:
+    """Of one example through one output neuron in a round. Backpropagation goes there and back."""
+    times = letters.settings.population if letters.settings.evolves else 2
+    return times * letters.targets.shape[1] * letters.batch_size
+
+
 class RaceView(StartsView):
     name = "race"
     speed = 1 / 10
 
-    def make_crowds(self) -> list[Starts[Any]]:
-        run, solo = self.run, self.run.experiment
-        affordable = min(WORK_BUDGET // solo.work, WEIGHT_BUDGET // solo.state["weights"].size)
+    def make_entrants(self) -> list[Starts[Any]]:
+        run, evolving = self.run, self.run.settings.changed(trainer="evolution")
+        solo = Letters(evolving, run.data, run.experiment.seeds, run.experiment.data_edits)
+        affordable = min(WORK_BUDGET // passes(solo), WEIGHT_BUDGET // solo.state["weights"].size)
         count = max(FEWEST_STARTS, min(affordable, MOST_STARTS))
         require_memory(len(NAMES) * FEWEST_STARTS * solo.footprint, "race smaller nets")
-        self.horizon = max(HORIZON, run.settings.settles_at)
-        entries = [(Letters, "joint"), (Letters, "per-bit"), (Backpropagation, "per-bit")]
+        self.horizon = max(HORIZON, evolving.settles_at)
+        entries = [("evolution", "joint"), ("evolution", "per-bit"), ("backprop", "per-bit")]
+        rivals = (run.settings.changed(trainer=how, selection=which) for how, which in entries)
         return [
-            Starts(
-                kind, count, run.settings.changed(selection=selection), run.data, solo.data_edits
-            )
-            for kind, selection in entries
+            Starts(Letters, count, each, run.data, solo.data_edits, pace=PACE) for each in rivals
         ]
 
     def status(self) -> Diagnosis:
         shares = ", ".join(
-            f"{name} {percent(crowd.solved.mean())}"
-            for name, crowd in zip(NAMES, self.crowds, strict=True)
+            f"{name} {percent(starts.solved.mean())}"
+            for name, starts in zip(NAMES, self.entrants, strict=True)
         )
-        count, settings = self.crowds[0].count, self.run.settings
+        count, settings = self.entrants[0].count, self.run.settings
         words = (
             f"At generation {self.step:,}, the share of {count} starts that is solved: {shares}."
         )
-        joint, per_bit, _ = (crowd.solved.mean() for crowd in self.crowds)
+        joint, per_bit, _ = (starts.solved.mean() for starts in self.entrants)
         if settings.error_measure == "wrong-bits" and self.step >= 20 and joint < per_bit - 0.2:
             words += " Counting wrong bits leaves joint selection on plateaus: try squared error."
         return Diagnosis("solved" if self.finished() and per_bit > 0.5 else "learning", words)
@@ -58,9 +63,9 @@ class RaceView(StartsView):
         upper, lower = box.cut_y(-196)
         colours = (theme.more_classes[1], theme.good, theme.ink)
         curves = [
-            share_curve(crowd, name, colour)._replace(width=width)
-            for crowd, name, colour, width in zip(
-                self.crowds, NAMES, colours, (3.2, 2.2, 1.2), strict=True
+            share_curve(starts, name, colour)._replace(width=width)
+            for starts, name, colour, width in zip(
+                self.entrants, NAMES, colours, (3.2, 2.2, 1.2), strict=True
             )
         ]
         inside = pen.card(upper, "Share of starts solved", "with 95% intervals")
@@ -89,12 +94,12 @@ class RaceView(StartsView):
         titles = ("solved (95% interval)", "median rounds", "passes a round", "median passes")
         for title, x in zip(titles, edges, strict=True):
             pen.text(title, x, heading.cy, theme.muted, "right")
-        for crowd, name, colour, row in zip(self.crowds, NAMES, colours, rows, strict=True):
-            result, work = crowd.result(), crowd.stacks[0].work
+        for starts, name, colour, row in zip(self.entrants, NAMES, colours, rows, strict=True):
+            result, work = starts.result(), passes(starts.solo)
             low, high = (round(100 * end) for end in result["interval"])
             # Unsolved starts count too, so a median exists only once half have solved.
-            median = np.median(np.where(crowd.solved_at >= 0, crowd.solved_at, np.inf))
-            first = crowd.kind is Letters  # evolution also scores generation 0
+            median = np.median(np.where(starts.solved_at >= 0, starts.solved_at, np.inf))
+            first = starts.solo.settings.evolves  # evolution also scores generation 0
             cells = [
                 f"{percent(result['solved_share'])}  ({low} to {high})",
                 plain(median),

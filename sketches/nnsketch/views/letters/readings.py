@@ -3,9 +3,9 @@
 import numpy as np
 
 from nn_core.data import Array
-from nn_core.evolution import wrong_bits
 from nn_core.experiments.letters import Letters
 from nn_core.experiments.letters.noise import corrupt
+from nn_core.losses import wrong_bits
 from nnsketch.draw.chart import percent
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import signed

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nn_core.runs.experiment import Diagnosis
+from nn_core.runs.diagnosis import Diagnosis, mood_of
 from nn_core.runs.starts import Starts, interval
 from nnsketch.draw.chart import Curve, chart, percent
 from nnsketch.draw.layout import Box
@@ -16,11 +16,11 @@ from nnsketch.draw.pen import Pen
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.start_maps import WALL, StartMaps
-from nnsketch.views.shared.starts_view import StartsView, share_curve
+from nnsketch.views.shared.starts_view import PACE, StartsView, share_curve
 from nnsketch.widgets import widgets
 
 MOST_STARTS = 1000
-STACK_BUDGET = 10  # how many stacks' worth of work the view takes on
+STACK_BUDGET = 3  # how many stacks' worth of work the view takes on
 MEMORY_BUDGET = 150_000_000
 HORIZON = 20_000
 
@@ -33,39 +33,39 @@ class ManyStarts(StartsView):
         super().__init__(player)
         self.pinned: tuple[Curve, Any] | None = None  # a result to compare with, and its settings
 
-    def make_crowds(self) -> list[Starts[Any]]:
+    def make_entrants(self) -> list[Starts[Any]]:
         run, solo = self.run, self.run.experiment
         count = int(np.clip(STACK_BUDGET * solo.stack_size // WALL * WALL, WALL, MOST_STARTS))
         count = min(count, max(4, MEMORY_BUDGET * solo.stack_size // max(1, solo.footprint)))
-        crowd = Starts(run.kind, count, run.settings, run.data, solo.data_edits)
+        starts = Starts(run.kind, count, run.settings, run.data, solo.data_edits, pace=PACE)
         self.horizon = min(HORIZON, solo.limit)
-        self.survey = StartMaps(crowd, self.player.shared(Plane))
-        return [crowd]
+        self.maps = StartMaps(starts, self.player.shared(Plane))
+        return [starts]
 
     @property
-    def crowd(self) -> Starts[Any]:
-        return self.crowds[0]
+    def starts(self) -> Starts[Any]:
+        return self.entrants[0]
 
     def work(self, deadline: float) -> bool:
         self.get_ready()
-        return self.survey.work(deadline, self.player.playing)
+        return self.maps.work(deadline, self.player.playing)
 
     def status(self) -> Diagnosis:
-        crowd, solved = self.crowd, int(self.crowd.solved.sum())
-        low, high = interval(solved, crowd.count)
+        starts, solved = self.starts, int(self.starts.solved.sum())
+        low, high = interval(solved, starts.count)
         words = (
-            f"{solved:,} of {crowd.count:,} starts are solved at step {crowd.step:,}: "
-            f"{percent(solved / crowd.count)} (95% interval {low:.1%} to {high:.1%})."
+            f"{solved:,} of {starts.count:,} starts are solved at step {starts.step:,}: "
+            f"{percent(solved / starts.count)} (95% interval {low:.1%} to {high:.1%})."
         )
-        failures = Counter(cause for cause in self.survey.causes if _mood(cause) == "trouble")
-        if restarts := sum(np.sum(stack.state.get("restarts", 0)) for stack in crowd.stacks):
+        failures = Counter(cause for cause in self.maps.causes if mood_of(cause) == "trouble")
+        if restarts := np.sum(starts.stack.state.get("restarts", 0)):
             words += f" They have restarted {restarts:,} times."
         elif failures:
             words += " The commonest trouble is “{}” ({:,}).".format(*failures.most_common(1)[0])
         if not self.finished():
             return Diagnosis("learning", f"{words} Click a map to open that run.")
         words += " Press K to pin this result, then change a constant."
-        if solved == crowd.count:
+        if solved == starts.count:
             return Diagnosis("solved", words)
         return Diagnosis("trouble" if failures else "learning", words)
 
@@ -77,11 +77,11 @@ class ManyStarts(StartsView):
         self.draw_causes(pen, lower)
 
     def draw_wall(self, pen: Pen, box: Box) -> None:
-        theme, crowd, shown, maps = pen.theme, self.crowd, self.survey.shown, self.survey.maps
-        title = self.survey.only.capitalize() or f"The first {min(WALL, crowd.count)} starts"
+        theme, starts, shown, maps = pen.theme, self.starts, self.maps.shown, self.maps.maps
+        title = self.maps.only.capitalize() or f"The first {min(WALL, starts.count)} starts"
         wall = pen.card(box, title, "✓ solved   × failing   click to open", "click to open").fit()
         if not len(shown):
-            if self.survey.only and self.survey.only not in self.survey.causes:
+            if self.maps.only and self.maps.only not in self.maps.causes:
                 pen.text("None is like this now.", wall.cx, wall.cy, theme.muted, "centre")
             return
         side = 40 if len(maps) == 1 else 20
@@ -91,7 +91,7 @@ class ManyStarts(StartsView):
         size = wall.w / 10
         corners = np.c_[np.arange(len(shown)) % 10, np.arange(len(shown)) // 10] * size + wall[:2]
         badges = corners + size * np.array([0.72, 0.7])
-        moods = np.array([_mood(cause) for cause in self.survey.causes[shown]])
+        moods = np.array([mood_of(cause) for cause in self.maps.causes[shown]])
 
         def marks() -> None:
             for (x, y), mood in zip(badges, moods, strict=True):
@@ -119,14 +119,14 @@ class ManyStarts(StartsView):
     def describe(self, start: int | None) -> str:
         if start is None:
             return ""
-        stack, place = divmod(start, len(self.crowd.stacks[0].seeds))
-        error = f"{self.run.experiment.error_name} {plain(self.crowd.error_in(stack)[place])}"
-        return f"seed {self.crowd.seeds[start]}: {self.survey.causes[start]}\n{error}"
+        ((_, alone),) = self.starts.stack.part(slice(start, start + 1)).experiments()
+        error = f"{alone.error_name} {plain(float(alone.measure()['error'][0]))}"
+        return f"seed {self.starts.seeds[start]}: {self.maps.causes[start]}\n{error}"
 
     def open(self, start: int | None) -> str | None:
         if start is None:
             return None
-        player, step, seed = self.player, self.step, int(self.crowd.seeds[start])
+        player, step, seed = self.player, self.step, int(self.starts.seeds[start])
         player.replace(self.run.restarted(seed=seed), "opening a start")
         self.made_for.append(player.run)  # the wall is still here on coming back
         player.show()
@@ -136,7 +136,7 @@ class ManyStarts(StartsView):
     def draw_share(self, pen: Pen, box: Box) -> None:
         theme = pen.theme
         inside = pen.card(box, "Share solved")
-        now = share_curve(self.crowd, "now", theme.good)
+        now = share_curve(self.starts, "now", theme.good)
         words = "unpin" if self.pinned else "pin"
         pen.button(words, inside.right, box.y + 21, partial(self.pin, now), "k", "right")
         curves = [now]
@@ -150,30 +150,26 @@ class ManyStarts(StartsView):
             name = ", ".join([f"pinned: {percent(curve.ys[-1])}", *changed[:1]])
             name = pen.shorten(name, inside.w - 112)
             curves.insert(0, curve._replace(name=name, colour=theme.muted, width=1.1))
-        chart(pen, inside, "step", curves, shares=True, x_end=10)
+        chart(pen, inside, self.run.experiment.step_name, curves, shares=True, x_end=10)
 
     def pin(self, curve: Curve) -> None:
         self.pinned = None if self.pinned else (curve, self.run.settings)
 
     def draw_causes(self, pen: Pen, box: Box) -> None:
-        theme, count = pen.theme, self.crowd.count
+        theme, count = pen.theme, self.starts.count
         inside = pen.card(box, f"All {count:,} starts", "click a kind to see it", "click one")
         rows = inside.grid(1, max(1, int(inside.h // 26)))
         for (cause, number), row in zip(
-            Counter(self.survey.causes).most_common(), rows, strict=False
+            Counter(self.maps.causes).most_common(), rows, strict=False
         ):
-            colour = {"solved": theme.good, "learning": theme.faint}.get(_mood(cause), theme.bad)
-            if cause == self.survey.only:
+            colour = {"solved": theme.good, "learning": theme.faint}.get(mood_of(cause), theme.bad)
+            if cause == self.maps.only:
                 pen.rect(row.trim(-6, 0, -6, 0), theme.picked, 6)
             name, bar = row.trim(right=44).cut_x(min(190, 0.68 * row.w), gap=0)
             pen.text(cause, name.x, name.cy, room=name.w - 4)
             pen.rect(Box(bar.x, bar.cy - 6, max(2, bar.w * number / count), 12), colour)
             pen.text(f"{number:,}", row.right, row.cy, align="right")
-            pen.spot(row, click=partial(self.survey.filter, cause))
-        if self.survey.only:
-            everyone = partial(self.survey.filter, "")
+            pen.spot(row, click=partial(self.maps.filter, cause))
+        if self.maps.only:
+            everyone = partial(self.maps.filter, "")
             pen.button("show all", inside.right, inside.bottom - 10, everyone, "a", "right")
-
-
-def _mood(cause: str) -> str:
-    return {"solved": "solved", "learning": "learning", "plateau": "learning"}.get(cause, "trouble")

@@ -54,7 +54,7 @@ class Plane:
 
     def side(self, most: int, starts: int = 1) -> int:
         """The finest grid that is still quick to compute."""
-        weights = self.player.run.state["weights"].shape[1] + 10 * len(self.points.centre)
+        weights = self.player.run.experiment.weights.shape[1] + 10 * len(self.points.centre)
         return int(np.clip((MAP_WORK / weights / starts) ** 0.5, 8, most))
 
     def levels(self, outputs: Array) -> Array:

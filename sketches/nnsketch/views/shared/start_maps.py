@@ -1,6 +1,6 @@
-"""What each of many starts is doing, and the maps of some of them, found a little at a time."""
+"""What each of many starts is doing, and the maps of some of them."""
 
-from collections.abc import Iterator
+from concurrent.futures import Future, wait
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 
 from nn_core.data import Array
+from nn_core.runs import workers
+from nn_core.runs.diagnosis import Cause
+from nn_core.runs.stack import causes_of, outputs_of
 from nn_core.runs.starts import Starts
 from nnsketch.views.shared.plane import Plane
 
@@ -16,54 +19,63 @@ DIAGNOSIS_SECONDS = 0.25
 
 
 class StartMaps:
-    def __init__(self, crowd: Starts[Any], plane: Plane) -> None:
-        self.crowd, self.plane = crowd, plane
+    """Both are worked out wherever the starts are trained: here, or by the workers."""
+
+    def __init__(self, starts: Starts[Any], plane: Plane) -> None:
+        self.starts, self.plane = starts, plane
         self.only = ""  # the wall shows starts with this cause, or else the first ones
         self.shown: Array = np.zeros(0, int)  # the wall's starts,
         self.maps: Array = np.zeros(0)  # and their (outputs, starts, side, side) answers
-        self._causes = np.full(crowd.count, "learning", object)
-        self._pieces: Iterator[None] = iter(())
-        self._surveyed: Any = None
+        self._causes = np.full(starts.count, Cause.LEARNING, object)
+        self._diagnosis: Future[list[str]] | None = None
+        self._wall: tuple[Array, Future[Array]] | None = None
+        self._asked: Any = None
         self._diagnose_at = 0.0
 
     @property
     def causes(self) -> Array:
         """Diagnoses may be a moment old, but whether a start is solved never is."""
-        unsolved = np.where(self._causes == "solved", "learning", self._causes)
-        return np.where(self.crowd.solved, "solved", unsolved)
+        causes = self._causes.copy()
+        causes[causes == Cause.SOLVED] = Cause.LEARNING
+        causes[self.starts.solved] = Cause.SOLVED
+        return causes
 
     def filter(self, cause: str, *where: float) -> None:
         self.only = "" if cause == self.only else cause
-        self.shown, self._pieces = self.shown[:0], iter(())
+        self.shown, self._wall = self.shown[:0], None
 
     def work(self, deadline: float, training: bool) -> bool:
-        """True until the survey is up to date."""
-        worked = False
-        for _ in self._pieces:
-            worked = True
-            if perf_counter() > deadline - 0.002:
+        """True until the causes and the maps are up to date."""
+        starts, plane = self.starts, self.plane
+        now = (starts.step, self.only, plane.shown, training)
+        if self._asked == now and not self._wall:
+            return False
+        if not self._wall:
+            if not self._diagnosis and (perf_counter() > self._diagnose_at or not training):
+                everyone = starts.stack.part(np.arange(starts.count))
+                job = (causes_of, everyone, starts.earlier)
+                self._diagnosis = workers.submit(*job, remote=starts.remote)
+            if self._diagnosis:
+                if not _is_ready(self._diagnosis, deadline):
+                    return True
+                self._causes[:], self._diagnosis = self._diagnosis.result(), None
+                self._diagnose_at = perf_counter() + DIAGNOSIS_SECONDS
+            wall = np.flatnonzero((self.causes == self.only) | (not self.only))[:WALL]
+            self._asked, grid = now, plane.grid(plane.side(16, starts=WALL // 4))
+            if not len(wall):
+                self.shown = wall
                 return True
-        now = (self.crowd.step, self.only, self.plane.shown, training)
-        if self._surveyed == now:
-            return worked
-        self._surveyed, self._pieces = now, self._survey(training)
-        return self.work(deadline, training) if deadline == inf else True
+            stack = starts.stack.part(wall)
+            self._wall = wall, workers.submit(outputs_of, stack, grid, remote=starts.remote)
+        if _is_ready(self._wall[1], deadline):
+            self.shown, outputs, self._wall = self._wall[0], self._wall[1].result(), None
+            side = round(outputs.shape[1] ** 0.5)
+            self.maps = (
+                plane.levels(outputs).transpose(2, 0, 1).reshape(-1, len(outputs), side, side)
+            )
+        return True
 
-    def _survey(self, training: bool) -> Iterator[None]:
-        crowd, plane = self.crowd, self.plane
-        if perf_counter() > self._diagnose_at or not training:
-            causes = []
-            for index in range(len(crowd.stacks)):
-                causes += crowd.causes_in(index)
-                yield
-            self._causes[:], self._diagnose_at = causes, perf_counter() + DIAGNOSIS_SECONDS
-        wall = np.flatnonzero((self.causes == self.only) | (not self.only))[:WALL]
-        side, size = plane.side(16, starts=WALL // 4), len(crowd.stacks[0].seeds)
-        grid, maps = plane.grid(side), []
-        for index in np.unique(wall // size):
-            outputs = crowd.stacks[index].outputs(grid, wall[wall // size == index] % size)
-            maps.append(plane.levels(outputs).transpose(2, 0, 1))
-            yield
-        self.shown = wall
-        if maps:
-            self.maps = np.concatenate(maps, axis=1).reshape(-1, len(wall), side, side)
+
+def _is_ready(future: Future[Any], deadline: float) -> bool:
+    """A picture waits for it; a window does not."""
+    return bool(wait([future], None if deadline == inf else 0).done)

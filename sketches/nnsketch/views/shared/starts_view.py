@@ -11,31 +11,32 @@ from nnsketch.draw.chart import Curve
 from nnsketch.sketch import Playback, View
 
 MOST_POINTS = 200
+PACE = 0.1  # seconds between the workers' reports
 STORY_SECONDS = 10  # of training for a picture, when no step is asked for
 
 
 class StartsView(View[Any]):
-    """It trains `crowds` side by side, and makes them anew whenever the run's constants change."""
+    """It trains `entrants` side by side, and makes them anew when the run's constants change."""
 
     horizon = 0  # the step at which the story ends
 
     def __init__(self, player: Playback[Any]) -> None:
         super().__init__(player)
-        self.made_for: list[Any] = []  # the runs that these crowds stand for
-        self._crowds: list[Starts[Any]] = []
+        self.made_for: list[Any] = []  # the runs that these entrants stand for
+        self._entrants: list[Starts[Any]] = []
 
-    def make_crowds(self) -> list[Starts[Any]]:
+    def make_entrants(self) -> list[Starts[Any]]:
         raise NotImplementedError
 
     def get_ready(self) -> None:
         if self.run not in self.made_for:
-            self.made_for, self._crowds = [], []  # the old ones give up their memory first
-            self.made_for, self._crowds = [self.run], self.make_crowds()
+            self.made_for, self._entrants = [], []  # the old ones give up their memory first
+            self.made_for, self._entrants = [self.run], self.make_entrants()
 
     @property
-    def crowds(self) -> list[Starts[Any]]:
+    def entrants(self) -> list[Starts[Any]]:
         self.get_ready()
-        return self._crowds
+        return self._entrants
 
     @property
     def clock(self) -> "StartsView":
@@ -43,27 +44,27 @@ class StartsView(View[Any]):
 
     @property
     def step(self) -> int:
-        return min(crowd.step for crowd in self.crowds)
+        return min(starts.step for starts in self.entrants)
 
     @property
     def end(self) -> int:
-        return max(crowd.end for crowd in self.crowds)
+        return max(starts.end for starts in self.entrants)
 
     def seek(self, goal: int, deadline: float = inf) -> None:
-        """The crowds keep in step with one another. They stop at the horizon once, to rest."""
+        """The entrants keep in step with one another. They stop at the horizon once, to rest."""
         if self.step < self.horizon < goal and self.player.playing and deadline < inf:
             goal = self.horizon
         if goal < self.step:
-            for crowd in self.crowds:
-                crowd.seek(0)
+            for starts in self.entrants:
+                starts.seek(0)
         while self.step < goal:
-            behind = min(self.crowds, key=lambda crowd: crowd.step)
-            behind.seek(min(goal, behind.step + 1) if self.crowds[1:] else goal, deadline)
+            behind = min(self.entrants, key=lambda starts: starts.step)
+            behind.seek(min(goal, behind.step + 1) if self.entrants[1:] else goal, deadline)
             if perf_counter() > deadline:
                 break
 
     def finished(self) -> bool:
-        return self.step >= self.horizon or all(crowd.solved.all() for crowd in self.crowds)
+        return self.step >= self.horizon or all(starts.solved.all() for starts in self.entrants)
 
     def story_end(self) -> int:
         deadline = perf_counter() + STORY_SECONDS
@@ -72,10 +73,10 @@ class StartsView(View[Any]):
         return self.step
 
 
-def share_curve(crowd: Starts[Any], name: str, colour: int) -> Curve:
+def share_curve(starts: Starts[Any], name: str, colour: int) -> Curve:
     """The share solved over time, inside its 95% interval."""
-    steps, shares = crowd.history.curve("solved", MOST_POINTS)
-    if crowd.step > steps[-1]:
-        steps, shares = np.append(steps, crowd.step), np.append(shares, crowd.solved.mean())
-    low, high = np.transpose([interval(round(s * crowd.count), crowd.count) for s in shares])
+    steps, shares = starts.history.curve("solved", MOST_POINTS)
+    if starts.step > steps[-1]:
+        steps, shares = np.append(steps, starts.step), np.append(shares, starts.solved.mean())
+    low, high = np.transpose([interval(round(s * starts.count), starts.count) for s in shares])
     return Curve(name, steps, shares, colour, 2, (low, high))

@@ -15,5 +15,5 @@ def ask_weight(player: Playback[Any], name: str, index: int, *where: float) -> D
     def answer(text: str) -> None:
         player.edit(Edit(0, "weight", name, (index, typed_number(text))), f"the edit of {name}")
 
-    now = plain(float(player.run.state["weights"][0, index]), 7)
+    now = plain(float(player.run.experiment.weights[0, index]), 7)
     return Dialog(name[0].upper() + name[1:], f"It is {now} now. Type a new value.", answer)

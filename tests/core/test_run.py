@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 import nnsketch
-from nn_core import Edit, InputError, Run, Starts
+from nn_core import Edit, InputError, Run, Table
+from nn_core.experiments.line import Line
+from nn_core.experiments.xor import Xor
 from nnsketch import catalogue
 from nnsketch.app.player import Player
 
@@ -137,11 +139,22 @@ def test_a_long_run_keeps_bounded_and_evenly_spread_records():
         assert len(records.steps) <= 3000 and np.diff(records.steps).max() <= 800
 
 
-def test_starts_give_the_same_result_in_slices_and_after_a_rewind():
-    run = nnsketch.start("xor", preset="reliable")
-    whole, sliced = (Starts(run.kind, 4500, run.settings) for _ in range(2))
-    sliced.seek(30)
-    sliced.seek(5)
-    while sliced.step < 60:
-        sliced.seek(60, perf_counter())
-    assert (whole.train(60).solved_at == sliced.solved_at).all() and len(sliced.stacks) > 1
+def test_a_constant_that_only_shows_drops_nothing_when_rewound():
+    run = nnsketch.start("letters").train(9)
+    run.seek(3)
+    run.change(test_noise=4)
+    assert (run.step, run.end, run.edits, run.solved_at) == (3, 9, (), 6)
+    run.seek(9)
+    assert run.settings.test_noise == 4 and same(run.state, replayed(run))
+
+
+def test_a_table_is_learnt_alike_whatever_it_is_called():
+    inputs = np.random.default_rng(0).normal(300, 40, (200, 2))
+    answers = (inputs[:, 0] > 300).astype(int)
+    tables = [
+        Table(name, ("a", "b"), inputs, "c", answers, ("no", "yes"))
+        for name in ("mine", "circle", "xor")
+    ]
+    for kind in (Line, Xor):
+        runs = [Run(kind, kind.settings_type(**kind.suggest({}, t)), t).train(300) for t in tables]
+        assert runs[0].result() == runs[1].result() == runs[2].result()

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from nn_core import randomness
-from nn_core.experiments.xor.batches import pick_rows
 
 
 @pytest.mark.parametrize(("rows", "width"), [(4, 16), (255, 16), (257, 32), (3_000_000, 32)])
@@ -19,5 +18,5 @@ def test_picks_are_slices_of_each_seeds_words_scaled_to_the_rows(rows, width, fi
         ]
         for words in randomness.bits(seeds, "examples", 0, 10).tolist()
     ]
-    picks = pick_rows(randomness.stream_keys(seeds, "examples"), rows, first, count)
+    picks = randomness.picks(randomness.stream_keys(seeds, "examples"), rows, first, count)
     assert picks.T.tolist() == [stream[first : first + count] for stream in expected]

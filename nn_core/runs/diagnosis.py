@@ -1,0 +1,66 @@
+"""How a run is getting on: a cause, its evidence and a remedy."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple
+
+from nn_core.arrays import Array
+
+Mood = Literal["learning", "solved", "trouble"]
+
+
+class Cause(StrEnum):
+    """The value is the name that people see. An own sketch may use any other words as a cause."""
+
+    SOLVED = "solved"
+    LEARNING = "learning"
+    PLATEAU = "plateau"
+    NOISE = "noisy data"
+    OVERFITTING = "overfitting"
+    DIVERGED = "diverged"
+    TOO_FAST = "constant too large"
+    NO_LINE = "no line can do it"
+    NO_HIDDEN_LAYER = "no hidden layer"
+    TOO_NARROW = "hidden layer too narrow"
+    DUPLICATES = "stuck: duplicate neurons"
+    DEAD = "stuck: dead ReLUs"
+    SATURATED = "stuck: saturated neurons"
+    SATURATED_OUTPUTS = "stuck: saturated outputs"
+    NO_GAIN = "stuck: no clone is better"
+    TWINS = "two letters look the same"
+    NO_INK = "a letter has no ink"
+
+
+def mood_of(cause: str) -> Mood:
+    if cause in (Cause.LEARNING, Cause.PLATEAU, Cause.NOISE):
+        return "learning"
+    return "solved" if cause == Cause.SOLVED else "trouble"
+
+
+class Remedy(NamedTuple):
+    """Advice in words, and the changes of constants that follow it, if there are any."""
+
+    words: str
+    changes: Mapping[str, Any] = {}
+
+
+class Diagnosis(NamedTuple):
+    mood: Mood
+    sentence: str  # what is happening and what to try, in at most about 190 characters
+    cause: str = ""
+    remedy: Remedy | None = None
+    evidence: Mapping[str, float] = {}  # the measures that it was drawn from
+
+    @classmethod
+    def of(
+        cls, cause: str, finding: str, remedy: Remedy | None = None, **evidence: float
+    ) -> "Diagnosis":
+        sentence = f"{finding} {remedy.words}" if remedy else finding
+        return cls(mood_of(cause), sentence, cause, remedy, evidence)
+
+
+class Earlier(NamedTuple):
+    """The error a while ago, with no edit since: what progress is judged against."""
+
+    step: int
+    error: Array  # (starts,)

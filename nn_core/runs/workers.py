@@ -1,0 +1,62 @@
+"""Worker processes, one for each core. None starts until it is needed, or outlives this one."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cache
+from multiprocessing import Pipe
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+IDLE_SECONDS = 60
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_pools: list[Any] = []
+
+
+@cache
+def cores() -> int:
+    import loky
+
+    return min(loky.cpu_count(), 32)
+
+
+def submit(function: Callable[..., Result], *arguments: Any, remote: bool = True) -> Future[Result]:
+    """Call a function in a worker or, if it is not `remote`, here and now."""
+    if not remote:
+        done = Future[Result]()
+        done.set_result(function(*arguments))
+        return done
+    import loky
+
+    start_up = {"initializer": _begin, "initargs": _lifeline()[:1], "env": ONE_THREAD}
+    _pools[:] = [loky.get_reusable_executor(cores(), timeout=IDLE_SECONDS, **start_up)]
+    return _pools[0].submit(function, *arguments)
+
+
+def stop() -> None:
+    """End the workers now, in the middle of their work if need be."""
+    while _pools:
+        _pools.pop().shutdown(kill_workers=True)
+
+
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """A pipe that nothing is written to. It closes when this process ends, however it ends."""
+    return Pipe(duplex=False)
+
+
+def _begin(lifeline: Any) -> None:
+    def end_with_parent() -> None:
+        try:
+            lifeline.recv()
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    if hasattr(os, "nice"):
+        os.nice(5)  # the window comes first
