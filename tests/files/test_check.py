@@ -137,7 +137,8 @@ def test_check_finds_every_run_in_a_folder_or_pattern(name, nnsketch):
 def test_format_1_runs_of_every_preset_open_whole_and_check(packed, nnsketch):
     Path("run.json").write_bytes(lzma.decompress(packed.read_bytes()))
     saved, run = json.loads(Path("run.json").read_text()), load("run.json")
-    assert run.result() == pytest.approx(run.result() | saved["result"], rel=1e-4)
+    for name, value in saved["result"].items():
+        assert run.result()[name] == (pytest.approx(value, rel=1e-4) if value else value)
     assert [row["error"] for row in run.history.items] == saved["history"]["values"]["error"]
     # Format 1 did not note who survived, and near ties among noisy copies now fall differently.
     allowed = ("agrees", "UNCONFIRMED") if "robust" in packed.name else ("agrees",)
