@@ -1,6 +1,9 @@
 """Regenerate the manual's pictures, and its tables of keys, constants and presets."""
 
 import re
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
@@ -18,6 +21,28 @@ PICTURES = {
     "letters.png": "letters --steps 3",
     "robust.png": "--preset robust --theme dark",
 }
+PLAIN_FRAMES = {"perceptron": 150, "xor": 600, "letters": 1200}
+SNAPSHOT = """
+draw_once = draw
+
+def draw():
+    draw_once()
+    if py5.frame_count == {frame}:
+        py5.save({picture!r})
+        py5.exit_sketch()
+
+py5.run_sketch()
+"""
+
+
+def photograph(sketch: str, frame: int) -> None:
+    """A plain sketch, from seed 1. It opens a window, so it needs a display."""
+    source = (DOCS.parent / "sketches" / f"{sketch}.py").read_text("utf-8")
+    ending = SNAPSHOT.format(frame=frame, picture=str(DOCS / "pictures" / f"plain-{sketch}.png"))
+    source = source.replace("default_rng()", "default_rng(1)").replace("py5.run_sketch()", ending)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "sketch.py").write_text(source, "utf-8")
+        subprocess.run([sys.executable, Path(folder, "sketch.py")], check=True)
 
 
 def table(heading: str, rows: list[list[str]]) -> str:
@@ -59,3 +84,5 @@ if __name__ == "__main__":
         page.write_text(text, "utf-8")
     for name, line in PICTURES.items():
         cli.run(["render", *line.split(), "--out", str(DOCS / "pictures" / name)])
+    for name, frame in PLAIN_FRAMES.items():
+        photograph(name, frame)
