@@ -26,6 +26,7 @@ class Constant:
     picks_data: bool = False  # with another value, edits to the data would mean nothing
     shows_only: bool = False  # it changes what is drawn, and never what is learnt
     per_net: bool = False  # the starts of one stack can each have a value of their own
+    most_layers: int = 0  # for a tuple of layer sizes, whose panel rows set width and depth
 
 
 def constant(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
@@ -77,9 +78,17 @@ class Declared(BaseModel):
                 readings = f"{text[:-4]} or {text[:-4]}000"
                 raise InputError(f"{name.replace('_', '-')} cannot be {text}: give {readings}.")
         try:
-            return cls.model_validate(values)
+            checked = cls.model_validate(values)
         except ValidationError as error:
             raise InputError(cls._explain(error.errors()[0])) from None
+        for name, value in checked:  # a tuple's limits hold for each of its items
+            about = cls.about(name)
+            if isinstance(value, tuple) and about.low is not None:
+                for item in value:
+                    if not about.low <= item <= about.high:
+                        problem = {"type": "limits", "loc": [name], "input": item, "msg": ""}
+                        raise InputError(cls._explain(problem))
+        return checked
 
     def changed(self, **values: Any) -> Self:
         return self.of(dict(self) | values)
