@@ -17,6 +17,7 @@ from nn_core.runs.experiment import Experiment, Measures, State
 from nn_core.runs.settings import constant
 
 EVERY_ROW = slice(None)
+FEW_WRONG = 0.05  # a share of the points: a line that misses fewer needs no advice
 
 
 class LineSettings(PointSettings):
@@ -55,6 +56,7 @@ class Line(Experiment[LineSettings]):
         table = source(self.settings, self.data)
         self.examples = len(table.inputs)
         pair = two_classes(table, self.settings.classes)
+        self.own_table = self.data if pair is table else pair  # unless it is a whole built-in set
         self.points = make_points(pair, self.settings, self.data_edits)
         self.inputs, self.desired = _examples(self.points)
         self.stack_size = max(1, 500_000 // len(self.inputs))
@@ -102,28 +104,30 @@ class Line(Experiment[LineSettings]):
     def diagnose(self, earlier: Earlier) -> Diagnosis:
         wrong, total = int(self.measure()["error"][0]), self.points.trained
         cut = "line" if self.inputs.shape[1] == 3 else "flat cut"
-        if not wrong:
-            return Diagnosis.of(
-                Cause.SOLVED,
-                f"Solved: all {total:,} points are on the right side, so the weights have stopped "
-                "moving.",
+        points = f"{total:,} {'training ' * (total < len(self.inputs))}points"
+        now = f"{wrong:,} of {points} {'is' if wrong == 1 else 'are'} on the wrong side"
+        cause, remedy, rate = self.causes(earlier)[0], None, self.settings.learning_constant
+        finding = f"Learning: {now}. Each mistake pulls the {cut} towards putting that point right."
+        if cause == Cause.SOLVED:
+            finding = (
+                f"Solved: all {points} are on the right side, so the weights stay as they are."
             )
-        now = f"{wrong:,} of {total:,} points {'is' if wrong == 1 else 'are'} on the wrong side"
-        cause, remedy = Cause.LEARNING, None
-        finding = f"Learning: {now}. Each mistake nudges the {cut} towards it."
-        if _separable(self.points) is False:
-            cause, remedy = Cause.NO_LINE, Remedy("A hidden layer can bend the boundary.")
+        elif cause == Cause.NO_LINE:
             finding = f"No {cut} can separate these classes, so it never settles: {now}."
             if not self.data and self.settings.noise and self.settings.data in ("line", "blobs"):
-                remedy = Remedy(
-                    "The noise has put labels on the wrong side: lower it.", {"noise": 0}
-                )
+                finding += " The noise has given some points the wrong label."
+            elif wrong > FEW_WRONG * total:
+                words = "A net with a hidden layer can bend the boundary."
+                changes = {"hidden": (4,)} if self.points.table.form == "gate" else {}
+                remedy = Remedy(words, changes, experiment="xor")
         elif self.steps - earlier.step > 10 * total and wrong >= 0.9 * earlier.error[0]:
-            cause, rate = Cause.PLATEAU, self.settings.learning_constant
-            finding = f"Closing in: {now}. The gap is narrow, so the last mistakes take longest."
-            if wrong > 0.05 * total and rate < 1e-3 * np.linalg.norm(self.weights[0]):
-                finding = f"Slow: {now}."
-                remedy = Remedy("Try a larger learning constant.", {"learning_constant": 10 * rate})
+            cause, size = Cause.PLATEAU, float(np.linalg.norm(self.weights[0]))
+            finding = f"Not there yet: {now}. Mending one point can spoil another."
+            if wrong > FEW_WRONG * total and rate < 1e-3 * size:
+                larger = min(100, float(f"{size / 200:.1g}"))
+                finding = f"Slow: {now}, and each mistake hardly moves the {cut}."
+                words = f"Raise the learning constant to {larger:g}."
+                remedy = Remedy(words, {"learning_constant": larger})
         return Diagnosis.of(cause, finding, remedy, error=wrong)
 
     def own_weights(self) -> Array:

@@ -22,6 +22,7 @@ class Cause(StrEnum):
     NO_LINE = "no line can do it"
     NO_HIDDEN_LAYER = "no hidden layer"
     TOO_NARROW = "hidden layer too narrow"
+    VANISHING = "vanishing gradient"
     DUPLICATES = "stuck: duplicate neurons"
     DEAD = "stuck: dead ReLUs"
     SATURATED = "stuck: saturated neurons"
@@ -42,6 +43,12 @@ class Remedy(NamedTuple):
 
     words: str
     changes: Mapping[str, Any] = {}
+    afresh: bool = False  # start again, even if the changes could be made mid-run
+    experiment: str = ""  # the name of another, which should be given the same data
+
+    @property
+    def can_be_followed(self) -> bool:
+        return bool(self.changes or self.experiment)
 
 
 class Diagnosis(NamedTuple):
@@ -64,3 +71,4 @@ class Earlier(NamedTuple):
 
     step: int
     error: Array  # (starts,)
+    overflows: bool = False  # the next step is known not to be finite

@@ -189,26 +189,31 @@ class Run(Generic[Kind]):
             run.leave_ghost(self)
         return run
 
+    def advised(self, remedy: Remedy) -> "Run[Kind]":
+        """Another run, which follows the advice on the same data: from this step, if it can."""
+        if remedy.afresh or not all(self.settings.about(name).live for name in remedy.changes):
+            return self.restarted(**remedy.changes)
+        run = self.copy()
+        run.change(**remedy.changes)
+        return run
+
     def leave_ghost(self, other: "Run[Kind]") -> None:
         """Keep `other`'s error curve, to compare with."""
         if other.end:
             self.ghosts = (*self.ghosts, Ghost(*other.history.curve("error", 250)))[-MOST_GHOSTS:]
 
     def diagnose(self) -> Diagnosis:
-        if self.overflowed and self.step == self.end:
-            return Diagnosis.of(
-                Cause.DIVERGED,
-                "Diverged: each update overshot until the numbers overflowed. These are the last "
-                "finite weights.",
-                Remedy("Rewind or replay with a smaller learning constant."),
-            )
         edited = max((edit.step for edit in self.edits if edit.step <= self.step), default=0)
         since = max(milestone(self.step), next_test(edited - 1))
         step, measures = self.history.at_or_before(min(since, self.step))
+        overflowed = self.overflowed and self.step == self.end
+        earlier = Earlier(max(step, edited), np.array([measures["error"]]), overflowed)
         with np.errstate(all="ignore"):
-            return self.experiment.diagnose(
-                Earlier(max(step, edited), np.array([measures["error"]]))
-            )
+            diagnosis = self.experiment.diagnose(earlier)
+        if not overflowed:
+            return diagnosis
+        finding = "Diverged: the next step overflows, so these are the last finite weights."
+        return Diagnosis.of(Cause.DIVERGED, finding, diagnosis.remedy)
 
     def result(self) -> dict[str, Any]:
         """How the run stands at this step, measured on every example."""

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from nn_core.data import Data, datasets
 from nn_core.errors import InputError
+from nn_core.experiments.points import PointSettings
+from nn_core.runs.diagnosis import Remedy
 from nn_core.runs.experiment import Experiment
 from nn_core.runs.run import Run
 from nn_core.runs.settings import Settings
@@ -123,6 +125,17 @@ def start(sketch: str, preset: str | Path | None = None, **settings: Any) -> Run
     found = sketch_named(sketch)
     values, data, _ = prepare(found, settings, read_preset(str(preset)) if preset else None)
     return Run(found.experiment, values, data)
+
+
+def advised(run: Run[Any], remedy: Remedy) -> Run[Any]:
+    """A run that follows the advice on the same data, in another sketch if that is the advice."""
+    if not remedy.experiment:
+        return run.advised(remedy)
+    kind, data = sketch_named(remedy.experiment).experiment, run.experiment.own_table
+    values = {name: getattr(run.settings, name) for name in PointSettings.model_fields}
+    suited = kind.suggest(values, run.data) | values
+    edits = tuple(edit._replace(step=0) for edit in run.experiment.data_edits)
+    return Run(kind, kind.settings_type.of(suited | dict(remedy.changes)), data, edits)
 
 
 def open_run(path: Path) -> "Opened":

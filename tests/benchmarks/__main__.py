@@ -11,6 +11,7 @@ PARTS = {
     "large": "frames",
     "launch": "frames",
     "keys": "keys",
+    "verdicts": "sentences",
     "features": "features",
     "endurance": "features",
 }

@@ -262,13 +262,13 @@ def test_bad_sizes_are_refused_in_a_sentence():
     ("values", "words", "remedy"),
     [
         ({"seed": 2}, "h1 and h2 are saturated", {"hidden": (4,)}),
-        ({"seed": 2, "update_order": "output-first"}, "Output-first", {"hidden": (4,)}),
+        ({"seed": 2, "update_order": "output-first"}, "4 hidden neurons", {"hidden": (4,)}),
         ({"weight_range": 0}, "h1 and h2 are duplicates", {"weight_range": 1}),
         ({"activation": "relu", "seed": 3, "learning_constant": 0.1}, "dead", {"hidden": (8,)}),
         ({"hidden": ()}, "no hidden layer", {"hidden": (2,)}),
         ({"activation": "linear", "learning_constant": 0.1}, "Linear", {"activation": "tanh"}),
-        ({"learning_constant": 300}, "start again with 0.5", {"learning_constant": 0.5}),
-        ({"learning_constant": 0.01}, "constant is small", {"learning_constant": 0.5}),
+        ({"learning_constant": 300}, "learning constant 0.5", {"learning_constant": 0.5}),
+        ({"learning_constant": 0.01}, "learning constant 0.5", {"learning_constant": 0.5}),
         ({"l2": 0.01}, "penalty", {"l2": 0}),
         ({"data": "blobs", "noise": 0.1}, "noise of 0.1", {"noise": 0}),
         ({"data": "plane", "learning_constant": 1000}, "Diverged", {"learning_constant": 0.01}),
@@ -334,7 +334,7 @@ def test_preset_too_large_overshoots():
     run = Run(Xor, preset("too-large")).train(100)
     _, errors = run.history.curve("error")
     assert np.median(errors) > errors[0] + 0.1
-    assert "too large" in run.diagnose().sentence
+    assert "overshoot" in run.diagnose().sentence
     causes = Starts(Xor, 200, run.settings).train(20_000).causes()
     assert causes.count("stuck: saturated neurons") > 100
 

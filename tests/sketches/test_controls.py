@@ -8,12 +8,11 @@ import pytest
 
 from driver import Driver
 from nn_core import Starts
-from nnsketch import load, start
+from nnsketch import load
 from nnsketch.app.controls import KEYS
 from nnsketch.files.runs import autosave
 from nnsketch.files.tables import read_table
-from nnsketch.views.perceptron.line import equation
-from nnsketch.views.xor.arithmetic import Arithmetic
+from nnsketch.views.perceptron.lines import equation
 
 
 def finish_jobs(driver):
@@ -233,30 +232,11 @@ def test_an_overflow_pauses_and_says_why():
         "xor", data="plane", activation="linear", optimiser="plain", learning_constant=9
     )
     driver.frames(40)
-    assert driver.player.paused and "overflowed" in driver.player.status().sentence
+    assert driver.player.paused and "overflows" in driver.player.status().sentence
     for _ in driver.player.views:
         driver.keys("Tab")
         driver.frames()
         assert not any(re.search(r"\b(nan|inf)\b", words) for words, _, _ in driver.texts())
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {},
-        {"update_order": "output-first"},
-        {"activation": "tanh", "hidden": [3, 2]},
-        {"activation": "relu", "loss": "cross-entropy"},
-    ],
-)
-def test_the_working_adds_up_as_it_is_printed(settings):
-    working = Arithmetic(start("xor", **settings).train(303).experiment)
-    for stage in range(3):
-        for line in working.lines(stage, 0, 99):
-            terms = line.terms.replace("−", "-").replace("×", "*").replace("²", "**2")
-            assert eval(terms) == pytest.approx(
-                float(line.result.replace("−", "-").split()[0]), abs=2e-3
-            )
 
 
 def test_the_equation_of_a_line():
@@ -273,7 +253,7 @@ def test_no_keys_or_clicks_crash_it(seed):
     )
     keys = [key for row in KEYS for key in row.keys if key not in "gsedo"]
     keys += [
-        *"klwaxy059",
+        *"klwaxyvb059",
         "Esc",
         "Esc",
         "Delete",

@@ -7,11 +7,21 @@ import numpy as np
 from nn_core.activations import SLOPES
 from nn_core.arrays import Array
 from nn_core.experiments.xor.point_net import PointNet
+from nn_core.experiments.xor.settings import XorSettings
 from nn_core.runs.diagnosis import Cause, Earlier
 
 FLAT = 0.05  # a neuron with less than this share of its steepest slope has all but stopped
+FAINT = 0.005  # of the outputs' blame: a first layer that gets less has all but stopped
 LONG_WAIT = 3000  # steps
-HUGE_WEIGHT = 1e4
+HUGE_WEIGHT = 1e3
+
+
+def usual_constant(settings: XorSettings, has_classes: bool) -> float:
+    """A learning constant that suits these settings, by rule of thumb."""
+    if settings.optimiser == "adam":
+        return 0.01
+    gentle = has_classes and (settings.activation == "sigmoid" or not settings.hidden)
+    return (0.5 if gentle else 0.1) / (5 if settings.optimiser == "momentum" else 1)
 
 
 class Symptoms:
@@ -21,9 +31,12 @@ class Symptoms:
         self.xor, self.settings, self.earlier = xor, xor.settings, earlier
         self.measures = xor.measure()
         self.error = self.measures["error"]
-        inputs, targets = (part[: xor.task.sample_trained] for part in xor.task.measured)
-        self.outputs = xor.net.forward(xor.weights, inputs)[1:]  # (starts, rows, neurons) a layer
-        self.misses = self.outputs[-1] - targets
+        self.inputs, self.targets = (part[: xor.task.sample_trained] for part in xor.task.measured)
+
+    @cached_property
+    def outputs(self) -> list[Array]:
+        """(starts, rows, neurons) a layer."""
+        return self.xor.net.forward(self.xor.weights, self.inputs)[1:]
 
     def causes(self) -> list[str]:
         """The first verdict that fits each start."""
@@ -32,6 +45,7 @@ class Symptoms:
         waited = since >= np.clip(self.xor.steps // 4, 30, 1000)
         stalled = waited & (error > 0.85 * before)
         huge = self.is_too_fast & (np.abs(self.xor.weights).max(axis=1) > HUGE_WEIGHT)
+        huge |= self.earlier.overflows
         verdicts = {
             Cause.SOLVED: self.measures["solved"],
             Cause.DIVERGED: huge | ~(error < np.maximum(100 * task.spread, 2 * before)),
@@ -51,11 +65,26 @@ class Symptoms:
                 Cause.SATURATED_OUTPUTS: far_off & self.blocked[:, -1],
                 Cause.TOO_FAST: far_off & (self.is_too_fast and not settings.restarts),
             }
-        level = (since >= LONG_WAIT) & (error > 0.95 * before)
-        verdicts[Cause.PLATEAU] = level | (stalled & self.answers_alike)
+            if len(settings.hidden) > 1 and settings.optimiser != "adam":  # Adam scales it up again
+                verdicts[Cause.VANISHING] = far_off & stalled & (self.blame_left < FAINT)
+        verdicts[Cause.PLATEAU] = (since >= LONG_WAIT) & (error > 0.95 * before)
+        if stalled.any():
+            verdicts[Cause.PLATEAU] |= stalled & self.answers_alike
         fits = np.broadcast_arrays(*verdicts.values(), True)
         names = [*verdicts, Cause.LEARNING]
         return [names[first] for first in np.argmax(fits, axis=0)]
+
+    @property
+    def has_waited_long(self) -> bool:
+        """Longer than the plateaus that end by themselves usually last."""
+        return self.xor.steps >= (20_000 if self.xor.task.is_gate else 4000)
+
+    @cached_property
+    def blame_left(self) -> Array:
+        """The size of the first hidden layer's deltas, as a share of the outputs'."""
+        deltas = self.xor.net.deltas(self.xor.weights, [self.inputs, *self.outputs], self.targets)
+        first, last = (np.abs(deltas[layer]).mean(axis=(1, 2)) for layer in (0, -1))
+        return first / last
 
     @property
     def is_straight(self) -> bool:
@@ -63,22 +92,9 @@ class Symptoms:
         return not self.settings.hidden or self.settings.activation == "linear"
 
     @property
-    def usual_constant(self) -> float:
-        """A learning constant that suits these settings, by rule of thumb."""
-        settings = self.settings
-        if settings.optimiser == "adam":
-            return 0.01
-        gentle = self.xor.activations[0] == "sigmoid" and self.xor.task.classes
-        return (0.5 if gentle else 0.1) / (5 if settings.optimiser == "momentum" else 1)
-
-    @property
     def is_too_fast(self) -> bool:
-        settings = self.settings
-        return not settings.evolves and settings.learning_constant >= 10 * self.usual_constant
-
-    @property
-    def is_held_back(self) -> bool:
-        return not self.settings.evolves and self.settings.l1 + self.settings.l2 >= 0.002
+        usual = usual_constant(self.settings, bool(self.xor.task.classes))
+        return not self.settings.evolves and self.settings.learning_constant >= 10 * usual
 
     @property
     def overfits(self) -> Array | bool:
@@ -109,7 +125,7 @@ class Symptoms:
     @cached_property
     def flat(self) -> list[Array]:
         """(starts, neurons) a layer: True if a neuron has no slope where the net is wrong."""
-        squares = np.square(self.misses).sum(axis=2)[:, None]
+        squares = np.square(self.outputs[-1] - self.targets).sum(axis=2)[:, None]
         wrong = squares >= 0.5 * squares.mean(axis=2, keepdims=True)
         blame = (wrong / wrong.sum(axis=2, keepdims=True)).astype(np.float32)
         flat = []

@@ -38,8 +38,8 @@ def draw_header(pen: Pen, box: Box, app: App) -> None:
             pen.spot(tab, click=partial(lambda name, x, y: app.switch(name), name))
             x = tab.right + 2
         x += 18 + pen.text("Tab", x + 14, box.cy, LIGHT.faint)
-        for view in player.views:
-            words, here = view.title, view is player.view
+        for view in player.tabs:
+            words, here = view.title, view is player.tab
             tab = Box(x, box.y, pen.width(words, theme.body) + 18, box.h)
             pen.text(words, tab.cx, box.cy, WHITE if here else theme.on_bar, "centre", theme.body)
             if here:
@@ -66,8 +66,9 @@ def draw_strip(pen: Pen, box: Box, app: App) -> None:
 
 
 def draw_status(pen: Pen, box: Box, app: App, size: int = 0) -> None:
-    theme, size = pen.theme, size or pen.theme.body
-    mood, sentence, *_ = app.player.status()
+    theme, size, status = pen.theme, size or pen.theme.body, app.player.status()
+    mood, sentence = status.mood, status.sentence
+    has_advice = bool(status.remedy and status.remedy.can_be_followed)
 
     def card() -> None:
         pen.card(box)
@@ -81,11 +82,15 @@ def draw_status(pen: Pen, box: Box, app: App, size: int = 0) -> None:
         else:
             pen.path([(x - 2, y - 5), (x + 3, y), (x - 2, y + 5)], theme.card, 2.2)
         room = box.trim(left=44, right=12)
+        if has_advice:
+            room = room.trim(
+                right=8 + pen.button("do it", room.right, y, app.follow_advice, "u", "right")
+            )
         lines = min(2, len(pen.wrap(sentence, room.w, size)))
         height = lines * (size + 4)
         pen.paragraph(sentence, Box(room.x, y - height / 2, room.w, height), size=size)
 
-    pen.cached("status", (mood, sentence), box, card)
+    pen.cached("status", (mood, sentence, has_advice), box, card)
 
 
 def draw_footer(pen: Pen, box: Box, app: App) -> None:

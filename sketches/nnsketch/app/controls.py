@@ -74,7 +74,8 @@ KEYS = (
     Key(("PgUp", "PgDn"), "rewind, wind forward", _jump),
     Key(("-", "+"), "slower, faster", lambda s, which, _: s.player.change_speed(2 * which - 1)),
     Key(("r", "n"), "replay this start; new start", lambda s, which, _: s.restart(bool(which))),
-    Key(("z",), "undo; Shift to redo", lambda s, _, shift: s.player.undo(redo=shift)),
+    Key(("z",), "undo; Shift to redo", lambda s, _, shift: s.undo(redo=shift)),
+    Key(("u",), "use the status sentence's advice", lambda s, *_: s.follow_advice(), once=True),
     Key(("c",), "move the pointer with the arrows", _flip("pointing")),
     Key(("1", "2", "3", "4"), "switch sketch; each keeps its run", _switch),
     Key(

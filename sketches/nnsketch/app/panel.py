@@ -33,7 +33,7 @@ def _draw_lesson(pen: Pen, box: Box, preset: Preset, begun: bool) -> Box:
         (words, colour, size)
         for words, colour, size in (
             (preset.title, theme.positive, theme.body),
-            (preset.question * (begun and box.h > 520), theme.ink, theme.small),
+            (preset.question * begun, theme.ink, theme.small),
             (
                 preset.watch
                 if begun

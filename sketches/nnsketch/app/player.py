@@ -17,7 +17,6 @@ FRAMES_A_SECOND = 60
 SLOW_SPEEDS = [1 / frames for frames in (1200, 600, 300, 180, 120, 60, 30, 15, 6, 3, 2)]
 SPEEDS = (*SLOW_SPEEDS, 1, 2, 3, 6, 12, 25, 50, 100, 200, inf)  # steps a frame
 FRAMES_BEFORE_REST = 90
-FLAT_OUT_REST = 0.1  # seconds between status sentences, which leaves more time for training
 WORTH_KEEPING_SECONDS = 20  # of training, after which even an untouched run would be missed
 SEEK_SECONDS = 0.1  # a seek may hold up a frame, sooner than show the steps on its way
 
@@ -60,6 +59,16 @@ class Player:
             self.enlarged = ""
         self.view, self.phase, self.goal = views[name], 0.0, None
         self._wake()
+        self.resting = self.view.waits and not self.never_rests
+
+    @property
+    def tabs(self) -> list[View[Any]]:
+        return [view for view in self.views if not view.tab]
+
+    @property
+    def tab(self) -> View[Any]:
+        """The view whose tab is lit."""
+        return next((view for view in self.views if view.name == self.view.tab), self.view)
 
     def check_view(self) -> None:
         """A view may find the run too large for it. It then gives way to the first."""
@@ -103,6 +112,11 @@ class Player:
     def change_speed(self, direction: int) -> None:
         beyond = [s for s in SPEEDS[::direction] if direction * s > direction * self.speed]
         self.speed = beyond[0] if beyond else self.speed
+
+    def play_at(self, speed: float | None) -> None:
+        """With None, at the usual speed."""
+        self.speed, self.paused = speed or 0, False
+        self._wake()
 
     def toggle(self) -> None:
         if self.resting or self.view.finished():
@@ -179,9 +193,9 @@ class Player:
     def status(self) -> Diagnosis:
         if self.preset and self.waiting:
             return Diagnosis("learning", self.preset.question)
-        situation = (self.view, self.changes, self.playing, self.view.finished())
-        rest = FLAT_OUT_REST if self.flat_out else 0
-        return self._status.say(self.view.status, situation, self.playing, rest)
+        if not self.playing or self.clock is not self.run:
+            self._status = SteadyStatus()
+        return self._status.say(self.view.status(), self.run)
 
     # What the autosave keeps
 
@@ -247,6 +261,7 @@ class Player:
         if run.step != self.run.step:
             self.phase = 0.0
         self.run, self.goal, self.changes = run, None, self.changes + 1
+        self._status = SteadyStatus()
         self._touched = True
         self._wake()
 

@@ -31,6 +31,7 @@ class App:
         self.jobs = Jobs()
         self.busy = True  # False when only a key or the mouse can change the picture
         self.reading: Reading | None = None
+        self._came_from: tuple[Run[Any], str] | None = None  # advice's run, and the sketch it left
 
     @property
     def title(self) -> str:
@@ -123,11 +124,11 @@ class App:
 
     def next_view(self, direction: int) -> None:
         """While a card is enlarged, it is the next card."""
-        player, views = self.player, self.player.views
+        player, views = self.player, self.player.tabs
         if player.enlarged:
             player.enlarged = self.cards()[0].beside(player.enlarged, direction)
         else:
-            player.show(views[(views.index(player.view) + direction) % len(views)].name)
+            player.show(views[(views.index(player.tab) + direction) % len(views)].name)
 
     def enlarge(self, name: str = "") -> None:
         """Fill the window with the card named, or else the one pointed at, or else the largest."""
@@ -156,6 +157,28 @@ class App:
     def pick(self, direction: int) -> None:
         rows = self.widgets
         self.player.picked = rows[(rows.index(self.widget) + direction) % len(rows)].label
+
+    def follow_advice(self) -> str:
+        player, remedy = self.player, self.player.status().remedy
+        if not (remedy and remedy.can_be_followed):
+            return "There is no advice to follow just now."
+        run = catalogue.advised(player.run, remedy)
+        self.switch(run.kind.name)
+        self.player.replace(run, "following the advice")
+        self.player.paused = False
+        if self.player is not player:
+            self.player.preset, self._came_from = None, (run, player.sketch.name)
+            self.player.show()
+            return f"The same points, in the {self.player.sketch.title} sketch. Z goes back."
+        return f"Done: {remedy.words[0].lower()}{remedy.words[1:]} Z goes back."
+
+    def undo(self, redo: bool) -> str:
+        """Undoing advice that led to another sketch leads back."""
+        run, words = self.player.run, self.player.undo(redo)
+        if not redo and self._came_from and self._came_from[0] is run:
+            self.switch(self._came_from[1])
+            return "Undid following the advice."
+        return words
 
     def restart(self, new_seed: bool) -> str:
         run = self.player.run

@@ -1,38 +1,28 @@
-"""The status sentence: fresh where that is cheap, and steady enough to read."""
+"""The status sentence: always of the frame that shows it, and yet steady enough to read."""
 
-import re
-from collections.abc import Callable
-from time import perf_counter
+from collections import deque
 from typing import Any
 
-from nn_core.runs.experiment import Diagnosis
+from nn_core.runs.diagnosis import Diagnosis
+from nn_core.runs.run import Run
+from nnsketch.draw.numbers import plain
 
-HOLD_SECONDS = 0.75  # before one verdict gives way to another
-REST_FACTOR = 30  # a diagnosis is followed by a rest this many times as long
+WAVERING_FRAMES = 90  # three changes of verdict within this many would be a flicker
 
 
 class SteadyStatus:
     def __init__(self) -> None:
-        self._said = Diagnosis("learning", "")
-        self._situation: Any = None
-        self._refresh_at = self._reword_at = 0.0
+        self._frame, self._verdict = 0, ("", "")
+        self._changed_at: deque[int] = deque(maxlen=3)
 
-    def say(
-        self, diagnose: Callable[[], Diagnosis], situation: Any, playing: bool, least_rest: float
-    ) -> Diagnosis:
-        """While paused, or when the `situation` changes, it is brought up to date at once."""
-        at_once, began = not playing or situation != self._situation, perf_counter()
-        if at_once or began >= self._refresh_at:
-            fresh = diagnose()
-            self._refresh_at = began + max(least_rest, REST_FACTOR * (perf_counter() - began))
-            if _verdict(fresh) != _verdict(self._said):
-                if not at_once and began < self._reword_at:
-                    return self._said
-                self._reword_at = began + HOLD_SECONDS
-            self._said, self._situation = fresh, situation
-        return self._said
-
-
-def _verdict(diagnosis: Diagnosis) -> str:
-    """A sentence's first few letters, without its numbers."""
-    return re.sub(r"[^A-Za-z]", "", diagnosis.sentence)[:8]
+    def say(self, fresh: Diagnosis, run: Run[Any]) -> Diagnosis:
+        """While the verdict keeps changing it gives way to the error, which is as true."""
+        self._frame += 1
+        verdict = (fresh.cause, fresh.remedy.words if fresh.remedy else "")
+        if self._frame > 1 and verdict != self._verdict:
+            self._changed_at.append(self._frame)
+        self._verdict = verdict
+        if len(self._changed_at) < 3 or self._frame - self._changed_at[0] > WAVERING_FRAMES:
+            return fresh
+        now = f"{run.experiment.error_name.capitalize()}: {plain(run.measures['error'])}."
+        return Diagnosis("learning", f"{now} The verdict keeps changing; pause to read it.")

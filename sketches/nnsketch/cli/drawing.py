@@ -116,7 +116,7 @@ def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
             inf if options.speed.lower() == "max" else Speed.of({"speed": options.speed}).speed
         )
     if options.frames or player.speed == inf:
-        player.never_rests, player.paused = True, False
+        player.never_rests, player.paused, player.resting = True, False, False
     saving = output_path(options.save, "run", start.inputs) if options.save else None
     if saving:
         require_saveable(app.player.run)

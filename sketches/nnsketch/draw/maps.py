@@ -1,5 +1,6 @@
 """Pictures of a net's answers over a plane, and the marks of the classes."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,7 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import Theme, blend
 
+MOST_BORDERS = 5  # classes, beyond which the lines between them are left out
 # Outlines of the classes after the first two, which are a square and a circle.
 OUTLINES = (
     [(0, -0.62), (0.6, 0.45), (-0.6, 0.45)],
@@ -30,6 +32,32 @@ def marker(
         pen.circle(x, y, size, colour)
     else:
         pen.path(np.array(OUTLINES[shape - 2]) * size + (x, y), colour)
+
+
+def markers(pen: Pen, places: Array, size: float, kinds: Array, colours: Array) -> None:
+    """Many markers that move, and so cannot be kept in a cached layer."""
+    for kind, colour in set(zip(kinds.tolist(), colours.tolist(), strict=True)):
+        alike = places[(kinds == kind) & (colours == colour)]
+        if kind == 0:
+            half = np.array([0.44 * size, 0])
+            pen.lines(np.c_[alike - half, alike + half], colour, 0.88 * size)
+        elif kind == 1:
+            pen.dots(alike, size, colour)
+        else:
+            for x, y in alike:
+                marker(pen, x, y, size, kind, colour)
+
+
+def draw_answers(pen: Pen, box: Box, answers: Array, strength: float, border: float = 0) -> None:
+    """A smooth map of (outputs, side, side) answers, with a line this wide between the classes."""
+    most = 400 if len(answers) == 1 else 1100 / (2 + len(answers))
+    size = max(8, int(min(box.w * pen.canvas.scale, most)))
+    pen.image(answer_colours(pen.theme, enlarged(answers, size), strength), box)
+    if border and len(answers) <= MOST_BORDERS:
+        answers = np.nan_to_num(answers)
+        for index, answer in enumerate(answers[: max(1, len(answers) - 1)]):
+            rival = np.delete(answers, index, 0).max(axis=0) if len(answers) > 1 else 0.5
+            pen.lines(contour(answer - rival, box), pen.theme.ink, border * pen.theme.stroke)
 
 
 def answer_colours(theme: Theme, answers: Array, strength: float) -> Array:
@@ -69,28 +97,45 @@ def mosaic(tiles: Array, columns: int, gap: int, background: int) -> Array:
     return cells.reshape(rows * (height + gap), columns * (width + gap))
 
 
-def cut(axes: Axes, a: float, b: float, c: float) -> tuple[list[Array], list[Array]]:
+def cut(
+    axes: Axes, a: float, b: float, c: float, within: Sequence[float] = ()
+) -> tuple[list[Array], list[Array]]:
     """The part of the square where a x + b y + c >= 0, and the two ends of its edge, in pixels.
 
-    It walks round the square, so no weight is divided by and any line will do.
+    `within` is another such (a, b, c), whose part is cut in place of the whole square.
+    It walks round the corners, so no weight is divided by and any line will do.
     """
-    corners = [(axes.xs[i], axes.ys[j]) for i, j in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
-    sums, places = [a * x + b * y + c for x, y in corners], axes.place(*np.transpose(corners))
+    x, y, right, bottom = axes.box.x, axes.box.y, axes.box.right, axes.box.bottom
+    square = np.array([(x, bottom), (right, bottom), (right, y), (x, y)], float)
+    places = cut(axes, within[0], within[1], within[2])[0] if within else list(square)
+    sums = [a * across + b * up + c for across, up in (axes.value(*at.tolist()) for at in places)]
     region, ends = [], []
-    for side in range(4):
-        if sums[side] >= 0:
-            region.append(places[side])
-        if (sums[side] >= 0) != (sums[side + 1] >= 0):
-            share = sums[side] / (sums[side] - sums[side + 1])
-            ends.append(places[side] + share * (places[side + 1] - places[side]))
+    for this in range(-1, len(places) - 1):
+        if sums[this] >= 0:
+            region.append(places[this])
+        if (sums[this] >= 0) != (sums[this + 1] >= 0):
+            share = sums[this] / (sums[this] - sums[this + 1])
+            ends.append(places[this] + share * (places[this + 1] - places[this]))
             region.append(ends[-1])
     return region, ends
+
+
+def contour(values: Array, box: Box) -> Array:
+    """Segments (x1, y1, x2, y2) along which a grid of values, spread over the box, is zero."""
+    rows, columns = values.shape
+    corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])  # of a cell, clockwise
+    heights = np.stack([values[y : rows - 1 + y, x : columns - 1 + x] for x, y in corners], -1)
+    row, column, edge = np.nonzero((heights > 0) != (np.roll(heights, -1, axis=2) > 0))
+    here, there = heights[row, column, edge], heights[row, column, (edge + 1) % 4]
+    along = (here / (here - there))[:, None] * (corners[(edge + 1) % 4] - corners[edge])
+    cells = np.c_[column, row] + corners[edge] + along  # a cell is crossed at two edges, or four
+    return (cells * (box.w / (columns - 1), box.h / (rows - 1)) + box[:2]).reshape(-1, 4)
 
 
 def half_planes(pen: Pen, axes: Axes, a: float, b: float, c: float) -> list[Array]:
     """Tint each side of the line a x + b y + c = 0, and return the line's ends, if it shows."""
     theme, (region, ends) = pen.theme, cut(axes, a, b, c)
-    pen.rect(axes.box, int(blend(theme.card, theme.negative, 0.17)))
+    pen.rect(axes.box, int(blend(theme.card, theme.negative, 0.13)))
     if region:
-        pen.path(region, int(blend(theme.card, theme.positive, 0.17)))
+        pen.path(region, int(blend(theme.card, theme.positive, 0.13)))
     return ends

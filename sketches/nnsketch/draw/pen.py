@@ -16,6 +16,7 @@ Action = Callable[[], Any]  # may return a Dialog to open
 PointAction = Callable[[float, float], Any]
 Align = Literal["left", "centre", "right"]
 Button = tuple[str, Action, str]  # its words, what it does, and its key
+SQUARE, ROUND = 1, 2  # py5's ends of lines
 NOWHERE = Box(-9, -9, 0, 0)
 
 
@@ -23,6 +24,7 @@ class Canvas(Protocol):
     """A py5 graphics object, with the few things that are done faster beside it."""
 
     g: Any
+    scale: float  # pixels to each unit of a box
 
     def rect(self, box: Box, colour: int, radius: float, outline: float) -> None: ...
     def text(self, words: str, x: float, y: float, size: int, colour: int) -> None: ...
@@ -128,6 +130,14 @@ class Pen:
     def circle(self, x: float, y: float, size: float, colour: int, outline: float = 0) -> None:
         self.rect(Box.around(x, y, size), colour, size / 2, outline)
 
+    def dots(self, centres: Array, size: float, colour: int) -> None:
+        """Many circles at once."""
+        if len(centres) and not self.hidden:
+            self._stroke(colour, size)
+            self.g.stroke_cap(ROUND)
+            self.g.points(np.ascontiguousarray(centres, np.float32))
+            self.g.stroke_cap(SQUARE)
+
     def lines(self, segments: Array | Sequence[Any], colour: int, width: float = 1) -> None:
         """Each segment is (x1, y1, x2, y2)."""
         if len(segments) and not self.hidden:
@@ -149,6 +159,10 @@ class Pen:
         g.vertices(np.ascontiguousarray(points, np.float32))
         g.end_shape()
 
+    def paths(self, points: Array, colour: int, width: float = 1) -> None:
+        """Many thin lines, (lines, points, 2), at once."""
+        self.lines(np.concatenate([points[:, :-1], points[:, 1:]], 2).reshape(-1, 4), colour, width)
+
     def arrow(self, start: Array, end: Array, colour: int, width: float = 2) -> None:
         along = (end - start) / max(float(np.hypot(*(end - start))), 1e-9) * 5 * width
         across = np.array([-along[1], along[0]]) * 0.45
@@ -163,10 +177,12 @@ class Pen:
     def tick(self, x: float, y: float, colour: int) -> None:
         self.path([(x - 5, y), (x - 1.5, y + 4), (x + 5, y - 4)], colour, 2.2)
 
-    def crosses(self, centres: Array, size: float, width: float = 1.6) -> None:
+    def crosses(
+        self, centres: Array, size: float, width: float = 1.6, colour: int | None = None
+    ) -> None:
         """The mark of a mistake, at each (x, y)."""
         ends = np.tile(centres, 2)[:, None] + np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * size / 2
-        self.lines(ends.reshape(-1, 4), self.theme.bad, width)
+        self.lines(ends.reshape(-1, 4), self.theme.bad if colour is None else colour, width)
 
     def image(self, colours: Array, box: Box) -> None:
         """Stretch (rows, columns) colours over the box, as sharp cells."""
@@ -205,6 +221,13 @@ class Pen:
         if not self.hidden:
             self.canvas.text(words, left, y + 0.34 * size, size, colour or self.theme.ink)
         return width
+
+    def label(self, words: str, x: float, y: float, colour: int | None = None) -> None:
+        """Centred on a patch of its own, so that it can be read over a picture."""
+        patch = Box.around(x, y, self.width(words) + 12, 20)
+        self.rect(patch, self.theme.rule, 10)
+        self.rect(patch.inset(1), self.theme.card, 9)
+        self.text(words, x, y, colour, "centre")
 
     def wrap(self, words: str, room: float, size: int = 0) -> list[str]:
         lines: list[str] = []
@@ -247,8 +270,8 @@ class Pen:
             place = self.cards.place(box, title, name)
             self._hide(place is None)
             box = place or box
-        self.rect(box, self.theme.rule, 8)
-        self.rect(box.inset(1), self.theme.card, 7)
+        self.rect(box, self.theme.card, 8)
+        self.rect(box.inset(0.5), self.theme.rule, 7.5, outline=1)
         inside = box.trim(14, 10, 14, 10)
         if not title:
             return inside

@@ -19,6 +19,11 @@ def blend(start: int, end: int, share: Array | float) -> Array:
     return colours
 
 
+def faded(colour: int, opacity: float) -> int:
+    """The colour, letting what is under it show through."""
+    return int(colour) & 0xFFFFFF | round(255 * min(max(opacity, 0), 1)) << 24
+
+
 @dataclass(frozen=True)
 class Theme:
     name: str = "light"

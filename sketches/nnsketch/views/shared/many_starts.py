@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nn_core.runs.diagnosis import Diagnosis, mood_of
+from nn_core.runs.diagnosis import Cause, Diagnosis, mood_of
 from nn_core.runs.starts import Starts, interval
 from nnsketch.draw.chart import Curve, chart, percent
 from nnsketch.draw.layout import Box
@@ -54,17 +54,24 @@ class ManyStarts(StartsView):
         starts, solved = self.starts, int(self.starts.solved.sum())
         low, high = interval(solved, starts.count)
         words = (
-            f"{solved:,} of {starts.count:,} starts are solved at step {starts.step:,}: "
-            f"{percent(solved / starts.count)} (95% interval {low:.1%} to {high:.1%})."
+            f"{solved:,} of {starts.count:,} starts {'is' if solved == 1 else 'are'} solved at "
+            f"{self.run.experiment.step_name} {starts.step:,}: {percent(solved / starts.count)} "
+            f"(95% interval {low:.1%} to {high:.1%})."
         )
-        failures = Counter(cause for cause in self.maps.causes if mood_of(cause) == "trouble")
+        causes = Counter(self.maps.causes)
+        failures = [pair for pair in causes.most_common() if mood_of(pair[0]) == "trouble"]
         if restarts := np.sum(starts.stack.state.get("restarts", 0)):
-            words += f" They have restarted {restarts:,} times."
+            words += (
+                f" Between them they have restarted {restarts:,} time{'s' * int(restarts > 1)}."
+            )
+        elif causes[Cause.NOISE] > (failures[0][1] if failures else 0):
+            words += f" {causes[Cause.NOISE]:,} are near the best that the noise allows."
+            failures = []
         elif failures:
-            words += " The commonest trouble is “{}” ({:,}).".format(*failures.most_common(1)[0])
+            words += " The commonest trouble is “{}” ({:,}).".format(*failures[0])
         if not self.finished():
-            return Diagnosis("learning", f"{words} Click a map to open that run.")
-        words += " Press K to pin this result, then change a constant."
+            return Diagnosis("learning", words)
+        words += " Press K to pin this result, then change a constant." * (not self.pinned)
         if solved == starts.count:
             return Diagnosis("solved", words)
         return Diagnosis("trouble" if failures else "learning", words)
@@ -79,7 +86,12 @@ class ManyStarts(StartsView):
     def draw_wall(self, pen: Pen, box: Box) -> None:
         theme, starts, shown, maps = pen.theme, self.starts, self.maps.shown, self.maps.maps
         title = self.maps.only.capitalize() or f"The first {min(WALL, starts.count)} starts"
-        wall = pen.card(box, title, "✓ solved   × failing   click to open", "click to open").fit()
+        room = pen.card(box, title, "✓ solved   × failing", name="wall", hint="click to open")
+        if pen.hidden:
+            return
+        columns = 10 if room.w < 1.4 * room.h else 15
+        rows = -(-WALL // columns)
+        wall = room.fit(columns / rows)
         if not len(shown):
             if self.maps.only and self.maps.only not in self.maps.causes:
                 pen.text("None is like this now.", wall.cx, wall.cy, theme.muted, "centre")
@@ -87,9 +99,9 @@ class ManyStarts(StartsView):
         side = 40 if len(maps) == 1 else 20
         tiles = np.full((WALL, side, side), theme.card, np.uint32)
         tiles[: len(shown)] = answer_colours(theme, enlarged(maps, side), 0.8)
-        pen.image(mosaic(tiles, 10, max(1, side // 10), theme.card), wall)
-        size = wall.w / 10
-        corners = np.c_[np.arange(len(shown)) % 10, np.arange(len(shown)) // 10] * size + wall[:2]
+        pen.image(mosaic(tiles, columns, max(1, side // 10), theme.card), wall)
+        size = wall.w / columns
+        corners = np.transpose(np.divmod(np.arange(len(shown)), columns)[::-1]) * size + wall[:2]
         badges = corners + size * np.array([0.72, 0.7])
         moods = np.array([mood_of(cause) for cause in self.maps.causes[shown]])
 
@@ -105,8 +117,8 @@ class ManyStarts(StartsView):
         pen.cached("badges", moods.tolist(), wall, marks)
 
         def start_at(x: float, y: float) -> int | None:
-            row, column = wall.cell_at((10, 10), x, y)
-            place = 10 * row + column
+            row, column = wall.cell_at((rows, columns), x, y)
+            place = columns * row + column
             return int(shown[place]) if place < len(shown) else None
 
         pen.spot(
@@ -135,10 +147,10 @@ class ManyStarts(StartsView):
 
     def draw_share(self, pen: Pen, box: Box) -> None:
         theme = pen.theme
-        inside = pen.card(box, "Share solved")
         now = share_curve(self.starts, "now", theme.good)
         words = "unpin" if self.pinned else "pin"
-        pen.button(words, inside.right, box.y + 21, partial(self.pin, now), "k", "right")
+        buttons = [(words, partial(self.pin, now), "k")]
+        inside = pen.card(box, "Share solved", name="share", buttons=buttons)
         curves = [now]
         if self.pinned:
             curve, settings = self.pinned
@@ -157,7 +169,9 @@ class ManyStarts(StartsView):
 
     def draw_causes(self, pen: Pen, box: Box) -> None:
         theme, count = pen.theme, self.starts.count
-        inside = pen.card(box, f"All {count:,} starts", "click a kind to see it", "click one")
+        inside = pen.card(
+            box, f"All {count:,} starts", name="causes", hint="click a kind to see it"
+        )
         rows = inside.grid(1, max(1, int(inside.h // 26)))
         for (cause, number), row in zip(
             Counter(self.maps.causes).most_common(), rows, strict=False

@@ -18,7 +18,18 @@ def draw_frame(pen: Pen, box: Box, plane: Plane) -> Axes:
     most = 2 if table.name in datasets.GATES else max(3, box.h / 70)
     margin = max(pen.width(short(tick)) for tick in ticks(low, high, most)) + 8
     buttons = len(table.features) > 2
-    plot = Box(*map(round, box.trim(margin, 22, 2, 44 + 24 * buttons).fit()))
+    # In a wide card the names and the legend stand beside the square, which can then be taller.
+    names = [table.features[index] for index in plane.shown]
+    legend = table.classes or _range_words(plane).split(", ")
+    right_room = min(190, max(map(pen.width, (names[0], *legend))) + 38 + 26 * buttons)
+    left_room = margin + min(170, pen.width(names[1]) + 22 + 40 * buttons)
+    beside = box.w - left_room - right_room >= box.h - (56 + 24 * buttons)
+    room = (
+        box.trim(left_room, 4, right_room, 20)
+        if beside
+        else box.trim(margin, 22, 2, 44 + 24 * buttons)
+    )
+    plot = Box(*map(round, room.fit()))
     axes = Axes(plot, (left, right), (low, high))
 
     def draw() -> None:
@@ -31,51 +42,67 @@ def draw_frame(pen: Pen, box: Box, plane: Plane) -> Axes:
             x = min(axes.place(tick, 0)[0], box.right - half)
             if x - half > used + 6:
                 used = x - half + pen.text(short(tick), x, plot.bottom + 12, muted, "centre")
+        if beside:
+            column = Box(plot.right + 12, plot.y, box.right - plot.right - 12, plot.h - 24)
+            corner = Box(box.x, plot.y + plot.h / 4, plot.x - margin - box.x, 22)
+            _name_axis(pen, corner, plane, 1, "right")
+            _name_axis(pen, column._replace(y=column.bottom + 2, h=22), plane, 0, "left")
+            _draw_legend(pen, column, plane, upright=True)
+            return
         inset = max(0, min(plot.x - margin, box.cx - 130) - box.x)
         above = Box(box.x + inset, plot.y - 25, box.w - 2 * inset, 22)
         below = above._replace(y=plot.bottom + 23)
-        _name_axis(pen, above, plane, 1)
-        used = _name_axis(pen, below if buttons else below.trim(left=below.w / 2), plane, 0)
+        _name_axis(pen, above, plane, 1, "left")
+        used = _name_axis(
+            pen, below if buttons else below.trim(left=below.w / 2), plane, 0, "right"
+        )
         _draw_legend(pen, box.cut_y(-22)[1] if buttons else below.trim(right=used + 8), plane)
 
     pen.cached("axes", (plane.points, plane.shown, plane.brush), box.inset(-6), draw)
     return axes
 
 
-def _name_axis(pen: Pen, box: Box, plane: Plane, axis: int) -> float:
+def _name_axis(pen: Pen, box: Box, plane: Plane, axis: int, align: Align) -> float:
     """With more than two inputs, the name is a button that picks the next. Returns its width."""
     features = plane.points.table.features
-    words = f"{pen.shorten(features[plane.shown[axis]], box.w - 56)} {'→↑'[axis]}"
-    x = box.x if axis else box.right
-    align: Align = "left" if axis else "right"
-    if len(features) > 2:
+    is_button = len(features) > 2 and not pen.bare
+    words = f"{pen.shorten(features[plane.shown[axis]], box.w - 20 - 36 * is_button)} {'→↑'[axis]}"
+    x = box.x if align == "left" else box.right
+    if is_button:
         return pen.button(words, x, box.cy, partial(plane.next_input, axis), "xy"[axis], align)
     return pen.text(words, x, box.cy, pen.theme.muted, align)
 
 
-def _draw_legend(pen: Pen, box: Box, plane: Plane) -> None:
+def _range_words(plane: Plane) -> str:
+    return "{} orange, {} blue".format(*map(plain, plane.points.target_range))
+
+
+def _draw_legend(pen: Pen, box: Box, plane: Plane, upright: bool = False) -> None:
     """The classes. The one that a click adds is lit; L or a click picks another."""
     classes, theme = plane.points.table.classes, pen.theme
     if not classes:
-        low, high = map(plain, plane.points.target_range)
-        pen.text(f"{low} orange, {high} blue", box.x, box.cy, theme.muted, room=box.w)
+        words = _range_words(plane)
+        pen.paragraph(words.replace(", ", "\n") if upright else words, box.trim(top=2), theme.muted)
         return
 
     def take(index: int, x: float, y: float) -> None:
         plane.brush = index
 
-    brush, x = plane.brush % len(classes), box.x
-    fit = max(1, min(len(classes), int(box.w // min(60, max(map(pen.width, classes)) + 27))))
-    if fit < len(classes):
+    brush, x, y = plane.brush % len(classes), box.x, box.y
+    fit = box.h // 24 - 1 if upright else box.w // min(60, max(map(pen.width, classes)) + 27)
+    fit = max(1, min(len(classes), int(fit)))
+    if fit < len(classes) and upright:
+        pen.text("…", x + 5, y + 24 * fit + 8, theme.muted)
+    elif fit < len(classes):
         box = box.trim(right=pen.text("…", box.right, box.cy, theme.muted, "right"))
     for index in range(brush // fit * fit, min(len(classes), (brush // fit + 1) * fit)):
-        name = pen.shorten(classes[index], box.w / fit - 26)
-        chip = Box(x, box.y, pen.width(name) + 26, box.h)
-        if index == brush:
+        name = pen.shorten(classes[index], box.w / (1 if upright else fit) - 26)
+        chip = Box(x, y, pen.width(name) + 26, 22)
+        if index == brush and not pen.bare:
             pen.rect(chip, theme.picked, 6)
-        marker(pen, x + 10, box.cy, 10, index)
-        pen.text(name, x + 20, box.cy)
+        marker(pen, x + 10, chip.cy, 10, index)
+        pen.text(name, x + 20, chip.cy)
         tip = f"{classes[index]}. The lit class is the one that a click adds; L changes it."
         pen.spot(chip, click=partial(take, index + (index == brush)), tip=saying(tip))
-        x = chip.right
-    pen.spot(Box(box.x + 9, box.cy, 0, 0), click=partial(take, brush + 1), key="l")
+        x, y = (x, y + 24) if upright else (chip.right, y)
+    pen.key("l", partial(take, brush + 1, x, y))

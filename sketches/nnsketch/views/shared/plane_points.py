@@ -9,30 +9,60 @@ from nn_core.errors import InputError
 from nn_core.runs.experiment import Edit
 from nnsketch.dialog import Dialog
 from nnsketch.draw.chart import Axes
-from nnsketch.draw.maps import marker
+from nnsketch.draw.maps import marker, markers
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
+from nnsketch.draw.theme import faded
+from nnsketch.views.shared.motion import eased
 from nnsketch.views.shared.plane import MOST_MARKERS, Plane
 from nnsketch.widgets import typed_number
+
+MOST_CROSSES = 24
 
 
 class Scatter:
     def __init__(self, plane: Plane, axes: Axes) -> None:
         self.plane, self.axes, self.points = plane, axes, plane.points
         roomy = 0.36 * axes.box.w / len(plane.marked) ** 0.5
-        self.size = float(np.clip(roomy, 5, min(22, axes.box.w / 13)))  # of a marker
+        self.size = float(np.clip(roomy, 5, min(28, axes.box.w / 13)))  # of a marker
 
     def places(self, rows: Array | slice | int) -> Array:
         inputs, (across, up) = self.points.table.inputs[rows], self.plane.shown
         return self.axes.place(inputs[..., across], inputs[..., up])
 
+    @staticmethod
+    def notes(plane: Plane, wrong: Array | None) -> tuple[str, ...]:
+        """Captions for the card, longest first."""
+        points, parts = plane.points, []
+        if len(points.table.features) > 2:
+            parts.append("a slice, other inputs at their means")
+        if wrong is not None and wrong.any():
+            mark = "× wrong" if wrong.sum() <= MOST_CROSSES else "pale: wrong"
+            parts.append(mark + " (a sample)" * (len(points.ids) > MOST_MARKERS))
+        if points.trained < len(points.ids):
+            parts.append("hollow: test")
+        notes = ["   ".join(parts[:count]) for count in range(len(parts), 0, -1)]
+        return (*notes, "a slice" if len(points.table.features) > 2 else "")
+
     def draw(self, pen: Pen, wrong: Array | None) -> None:
-        """`wrong` tells which of the plane's marked rows are mistakes."""
-        box, marked = self.axes.box, self.plane.marked
-        if wrong is not None:  # crosses lie under the points, which keep their colours
-            pen.crosses(self.places(marked[wrong]), 1.2 * self.size + 3, 1 + self.size / 12)
+        """`wrong` tells which of the plane's marked rows are mistakes.
+
+        A few mistakes are crossed. Many crosses would hide the picture, so many are made pale.
+        """
+        box, marked, theme = self.axes.box, self.plane.marked, pen.theme
+        missed = marked[:0] if wrong is None else marked[wrong]
+        places, crowding = (
+            self.places(missed),
+            eased(len(missed), MOST_CROSSES / 2, MOST_CROSSES + 8),
+        )
+        if crowding < 1:  # crosses lie under the points, which keep their colours
+            size, width = 1.3 * self.size + 5, 1.2 + self.size / 9
+            pen.crosses(places, size, width, faded(theme.bad, 1 - crowding))
         key = (self.points, self.plane.shown)
-        pen.cached("points", key, box.inset(-12), partial(self._stamp, pen))
+        pen.cached("points", key, box.inset(-16), partial(self._stamp, pen))
+        if crowding:
+            veil = np.full(len(missed), faded(theme.card, 0.6 * crowding))
+            markers(pen, places, self.size + 1, self.plane.looks(theme, missed)[0], veil)
         pen.spot(
             box,
             click=self._click,

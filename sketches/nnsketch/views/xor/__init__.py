@@ -6,12 +6,16 @@ from nnsketch.sketch import Sketch
 from nnsketch.views.shared.many_starts import ManyStarts
 from nnsketch.views.xor.inside import InsideView
 from nnsketch.views.xor.landscape import LandscapeView
-from nnsketch.views.xor.network import NetworkView
+from nnsketch.views.xor.network import HiddenView, NetworkView
 
 
 def speed(run: Run[Xor]) -> float:
-    """A batch learns far more in a step than one example does."""
+    """A batch learns far more in a step than one example does, and a generation more still."""
+    if run.settings.evolves:
+        return 1 / 30 if run.experiment.task.is_gate else 1 / 3
     return 6 if run.experiment.batch_size == 1 else 0.5 if run.data else 1
 
 
-SKETCH = Sketch("XOR", Xor, (NetworkView, InsideView, LandscapeView, ManyStarts), speed, "table")
+SKETCH = Sketch(
+    "XOR", Xor, (NetworkView, HiddenView, InsideView, LandscapeView, ManyStarts), speed, "table"
+)

@@ -1,5 +1,7 @@
 """Cards that the network's views share: the output map, and how right the answers are."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nn_core.data import Array
@@ -7,9 +9,9 @@ from nn_core.experiments.xor import Xor
 from nnsketch.draw.chart import Axes, percent
 from nnsketch.draw.confusion import draw_confusion
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import answer_colours, enlarged
+from nnsketch.draw.maps import draw_answers
 from nnsketch.draw.numbers import plain, short
-from nnsketch.draw.pen import Pen
+from nnsketch.draw.pen import Button, Pen
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import MOST_MARKERS, Plane
 from nnsketch.views.shared.plane_frame import draw_frame
@@ -22,15 +24,18 @@ def choices(net: Xor, rows: Array | slice) -> Array:
     return outputs.argmax(axis=1) if outputs.shape[1] > 1 else (outputs[:, 0] > 0.5).astype(int)
 
 
-def output_card(pen: Pen, box: Box, player: Playback[Xor]) -> None:
+def output_card(pen: Pen, box: Box, player: Playback[Xor], buttons: Sequence[Button] = ()) -> None:
     net, plane = player.run.experiment, player.shared(Plane)
-    axes = draw_frame(pen, pen.card(box, "Output", *plane.notes()).trim(top=-4), plane)
     table, rows = net.points.table, plane.marked
-    size = int(min(axes.box.w, 300 if len(table.classes) < 3 else 1000 / (3 + len(table.classes))))
-    answers = enlarged(plane.answers(plane.side(56)), max(size, 56))
-    strength = 0.6 if len(rows) < 20 else 0.36  # small points need a pale map to show on
-    pen.image(answer_colours(pen.theme, answers, strength), axes.box)
     wrong = choices(net, rows) != table.targets[rows] if table.classes else None
+    notes = Scatter.notes(plane, wrong)
+    inside = pen.card(box, "Output", *notes, hint="click to edit", buttons=buttons)
+    if pen.hidden:
+        return
+    axes = draw_frame(pen, inside.trim(top=-4), plane)
+    answers = plane.answers(plane.side(72 if axes.box.w > 300 else 48))
+    strength = 0.6 if len(rows) < 20 else 0.42  # small points need a pale map to show on
+    draw_answers(pen, axes.box, answers, strength, bool(table.classes) * (1 + axes.box.w / 400))
     Scatter(plane, axes).draw(pen, wrong)
 
 
@@ -92,10 +97,10 @@ def _truth_table(pen: Pen, box: Box, net: Xor) -> None:
         corner = a in (0, 1) and b in (0, 1)
         left = f"{a:.0f} {table.label} {b:.0f}" if corner else f"({a:.1f}, {b:.1f})"
         pen.text(f"{left}  =  {wanted}", words.x, row.cy)
-        track = Box(rest.x, row.cy - 7, rest.w - 62, 14)
+        track = Box.around(rest.cx - 31, row.cy, rest.w - 62, max(12, 0.45 * row.h))
         pen.rect(track, theme.well)
         pen.rect(track._replace(w=track.w * float(answer)), theme.signed(answer - 0.5))
-        pen.rect(Box.around(track.x + wanted * track.w, row.cy, 2, 20), theme.ink)
+        pen.rect(Box.around(track.x + wanted * track.w, row.cy, 2, track.h + 6), theme.ink)
         pen.text(f"{answer:.2f}", row.right - 20, row.cy, align="right")
         if abs(answer - wanted) < 0.1:
             pen.tick(row.right - 6, row.cy, theme.good)

@@ -1,165 +1,176 @@
-"""The net as a diagram: each neuron a map of its own output, and each weight a line."""
+"""The net as a diagram: each neuron a map of its own output, and each weight a wire."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from nn_core.data import Array
 from nn_core.experiments.xor import Xor
 from nnsketch.dialog import Dialog, Option, menu
+from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import enlarged, mosaic
+from nnsketch.draw.maps import enlarged, markers, mosaic
 from nnsketch.draw.numbers import plain, signed
-from nnsketch.draw.pen import Pen
+from nnsketch.draw.pen import Button, Pen
 from nnsketch.sketch import Playback
+from nnsketch.views.shared.motion import speed_button
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.weights import ask_weight
-from nnsketch.views.xor import wires
+from nnsketch.views.xor.blocks import Block, arrange
+from nnsketch.views.xor.close_up import draw_close_up, on_one_scale
+from nnsketch.views.xor.flow import Flow
 from nnsketch.views.xor.names import neuron_names, weight_name
+from nnsketch.views.xor.wires import Wires, strongest
 
-MOST_ROWS = 32  # of a layer; a wider table shows its first inputs
-MOST_LINES = 150  # in all; a larger net shows its strongest weights
-MOST_CURVES = 8  # in one layer
+MOST_NEURONS = 32  # of a layer; a wider table shows its first inputs
+MOST_WIRES = 72  # in all; a larger net shows its strongest weights
 
 
-def diagram_card(pen: Pen, box: Box, player: Playback[Xor]) -> None:
-    net = player.run.experiment
+def diagram_card(pen: Pen, box: Box, player: Playback[Xor], buttons: Sequence[Button] = ()) -> None:
+    """Draw it after the other cards, since a neuron's close-up may lie over them."""
+    net, flow = player.run.experiment, player.shared(Flow)
     title = "Network " + "-".join(map(str, net.sizes))
     if net.restart_count:
         title += f", restarted {net.restart_count:,}×"
-    notes = ["blue +   orange −   width = size   click to type", "blue +   orange −"]
-    if _is_crowded(net) or max(net.sizes) > MOST_ROWS:
-        first = f"first {MOST_ROWS} inputs, " * (net.sizes[0] > MOST_ROWS)
-        notes = [f"{first}strongest weights; click a neuron for all", f"{first}strongest weights"]
-    Diagram(pen, pen.card(box, title, *notes, name="network"), player).draw()
-
-
-def _is_crowded(net: Xor) -> bool:
-    return sum(layer[0, :-1].size for layer in net.layers) > MOST_LINES
+    notes = ["blue +   orange −   width = size", "blue +   orange −"]
+    if any(layer[0, :-1].size > MOST_WIRES // len(net.layers) for layer in net.layers):
+        first = f"first {MOST_NEURONS} inputs, " * (net.sizes[0] > MOST_NEURONS)
+        notes = [f"{first}strongest weights", "strongest"]
+    buttons = [*buttons, speed_button(player)] if flow.can_be_shown else buttons
+    inside = pen.card(box, title, *notes, name="network", hint="point at a neuron", buttons=buttons)
+    if not pen.hidden:
+        Diagram(pen, inside, player).draw()
 
 
 class Diagram:
     def __init__(self, pen: Pen, box: Box, player: Playback[Xor]) -> None:
         self.pen, self.player, self.net = pen, player, player.run.experiment
+        self.plane, self.flow = player.shared(Plane), player.shared(Flow)
         self.names = neuron_names(self.net)
-        counts = [min(size, MOST_ROWS) for size in self.net.sizes]
-        # A neuron's name and bias take two lines, one line, or wait for the pointer.
-        row, column = box.h / max(counts), box.w / len(counts)
-        self.caption_lines = 0 if row < 50 or column < 112 else 1 if row < 105 else 2
-        room = 19 * self.caption_lines
-        self.name_room = 0.0
-        if not room and box.h / counts[0] >= pen.theme.small + 1:
-            self.name_room = min(box.w / 5, max(map(pen.width, self.names[0][:MOST_ROWS])) + 6)
-        self.class_room = 0.0
-        if not room and counts[-1] > 1 and box.h / counts[-1] >= pen.theme.small + 1:
-            self.class_room = min(box.w / 7, max(map(pen.width, self.names[-1])) + 6)
-        box = box.trim(right=self.class_room)
-        widest = min(88, (0.5 if self.caption_lines == 2 else 0.4) * column)
-        sizes = [round(min(widest, (box.h / count - room) * 0.9)) for count in counts]
-        if self.caption_lines == 2:
-            sizes = [min(sizes)] * len(sizes)
-        box = box.trim(
-            left=self.name_room,
-            right=max(0, (50 if counts[-1] > 1 else 36) - sizes[-1] / 2) * bool(room),
+        counts = tuple(min(size, MOST_NEURONS) for size in self.net.sizes)
+        box, self.footer = box.cut_y(-18, gap=4)
+        self.blocks = arrange(box.trim(8, 0, 8, 0), counts)
+        # Without captions, the names of inputs and classes stand beside their pictures.
+        self.name_rooms = [self._name_room(layer, box) for layer in (0, -1)]
+        if any(self.name_rooms):
+            self.blocks = arrange(box.trim(self.name_rooms[0], 0, self.name_rooms[1], 0), counts)
+        self.pointed = next(
+            (
+                (layer, block.neuron_at(*pen.pointer))
+                for layer, block in enumerate(self.blocks)
+                if pen.points_at(block.box)
+                and block.tile(block.neuron_at(*pen.pointer)).inset(-4).contains(*pen.pointer)
+            ),
+            None,
         )
-        self.gap = (box.w - sum(sizes)) / (len(sizes) - 1)
-        self.columns: list[list[Box]] = []
-        for layer, (size, count) in enumerate(zip(sizes, counts, strict=True)):
-            x = round(box.x + sum(sizes[:layer]) + layer * self.gap)
-            pitch = int(min(box.h / count, 2 * size + room))
-            top = round(box.cy - (pitch * (count - 1) + size) / 2 - 9 * (self.caption_lines == 1))
-            self.columns.append([Box(x, top + n * pitch, size, size) for n in range(count)])
+
+    def _name_room(self, layer: int, box: Box) -> float:
+        block, names = self.blocks[layer], self.names[layer][:MOST_NEURONS]
+        if block.has_captions or block.columns > 1 or block.neurons == 1:
+            return 0
+        return min(box.w / 6, max(map(self.pen.width, names)) + 6)
 
     def draw(self) -> None:
-        for layer, weights in enumerate(self.net.layers):
-            self._draw_weights(layer, weights[0])
-        plane = self.player.shared(Plane)
-        side = plane.side(24 if self.caption_lines else 14)
-        for layer, signal in enumerate(self.net.signals(plane.grid(side))):
-            self._draw_neurons(layer, signal.T[:MOST_ROWS].reshape(-1, side, side))
-
-    def _draw_weights(self, layer: int, weights: Array) -> None:
-        pen, (left, right) = self.pen, self.columns[layer : layer + 2]
-        starts = np.array([(box.right, box.cy) for box in left])
-        ends = np.array([(box.x, box.cy) for box in right])
-        weights = weights[: len(starts), : len(ends)]
-        shown = np.ones(weights.shape, bool)
-        places = np.zeros((0, 1, 2))
-        if weights.size <= MOST_CURVES:
-            numbered = self.caption_lines > 0 and self.gap > 96
-            places = wires.draw_curves(pen, starts, ends, weights, numbered)
+        pen, net, flow = self.pen, self.net, self.flow
+        wires = [self._wires(layer) for layer in range(len(net.layers))]
+        for layer, bundle in enumerate(wires):
+            if flow.is_on:
+                flow.draw_wires(pen, bundle, layer)
+            else:
+                bundle.draw(pen, net.layers[layer][0], opacity=1 if bundle.shown.all() else 0.7)
+                bundle.draw_numbers(pen, net.layers[layer][0])
+        side = self.plane.side(max(14, min(40, self.blocks[0].size // 2)))
+        for layer, signal in enumerate(net.signals(self.plane.grid(side))):
+            self._draw_neurons(layer, signal.T[:MOST_NEURONS].reshape(-1, side, side))
+        if flow.is_on:
+            words = pen.fitting(flow.captions, self.footer.w)
+            pen.text(words, self.footer.cx, self.footer.cy, align="centre")
         else:
-            if _is_crowded(self.net):
-                most = min(weights.size, MOST_LINES // len(self.net.layers))
-                shown = np.abs(weights) >= np.partition(np.abs(weights), -most, axis=None)[-most]
-                shown &= np.cumsum(shown).reshape(shown.shape) <= most
-            for neuron, box in enumerate(right):
-                if box.contains(*pen.pointer):  # all of this neuron's weights, and no others
-                    shown = np.indices(weights.shape)[1] == neuron
-            wires.draw_lines(pen, starts, ends, weights, shown)
+            self._name_layers()
+        if self.pointed and self.pointed[0]:
+            layer, neuron = self.pointed
+            draw_close_up(pen, self.blocks[layer].tile(neuron), self.plane, layer, neuron)
 
-        def nearest(x: float, y: float) -> tuple[int, int]:
-            distances = np.linalg.norm(places - (x, y), axis=2)
-            if distances.min(initial=np.inf) > 22:  # no number is here, so take the closest line
-                along = (x - starts[0, 0]) / self.gap
-                heights = starts[:, 1:] + (ends[:, 1] - starts[:, 1:]) * along
-                distances = np.where(shown, np.abs(heights - y), np.inf)
-            return divmod(int(distances.argmin()), len(ends))
-
-        top, bottom = min(left[0].y, right[0].y), max(left[-1].bottom, right[-1].bottom)
-        pen.spot(
-            Box(starts[0, 0], top, self.gap, bottom - top),
-            click=lambda x, y: self._ask(layer, *nearest(x, y)),
-            tip=lambda x, y: self._describe(layer, *nearest(x, y)) + "\nclick to type a value",
-            stops=lambda: places.reshape(-1, 2),
+    def _wires(self, layer: int) -> Wires:
+        left, right = self.blocks[layer : layer + 2]
+        weights = self.net.layers[layer][0, : left.neurons, : right.neurons]
+        shown = strongest(weights, MOST_WIRES // len(self.net.layers))
+        if self.pointed and not shown.all() and self.pointed[0] in (layer, layer + 1):
+            shown = np.indices(weights.shape)[self.pointed[0] - layer] == self.pointed[1]
+        wires = Wires(left.ports(left.box.right), right.ports(right.box.x), shown)
+        top, bottom = min(left.box.y, right.box.y), max(left.box.bottom, right.box.bottom)
+        self.pen.spot(
+            Box(left.box.right, top, right.box.x - left.box.right, bottom - top),
+            click=lambda x, y: self._ask(layer, *wires.nearest(x, y)),
+            tip=lambda x, y: (
+                self._describe(layer, *wires.nearest(x, y)) + "\nclick to type a value"
+            ),
+            stops=lambda: wires.number_places,
         )
+        return wires
 
     def _draw_neurons(self, layer: int, maps: Array) -> None:
-        pen, theme, net, boxes = self.pen, self.pen.theme, self.net, self.columns[layer]
-        from_zero = net.activations[layer - 1] in ("sigmoid", "softmax")
-        if layer == 0:
-            from_zero = net.task.is_gate and not net.settings.centred
-        size = max(2, int(boxes[0].w))
-        tiles = theme.shade(0.8 * enlarged(2 * maps - 1 if from_zero else maps, size).clip(-1, 1))
-        if size > 9:
-            tiles[:, [0, -1]] = tiles[:, :, [0, -1]] = theme.ink if size > 24 else theme.muted
-        pitch = int(boxes[1].y - boxes[0].y) if boxes[1:] else size
-        strip = mosaic(tiles, 1, max(0, pitch - size), 0)[:, :size]
-        pen.image(strip, boxes[0]._replace(h=len(strip)))
-        for neuron, box in enumerate(
-            boxes if self.caption_lines or layer % len(net.layers) == 0 else ()
-        ):
-            self._caption(layer, neuron, box)
-
-        def neuron_at(y: float) -> int:
-            return min(len(boxes) - 1, int((y - boxes[0].y) // pitch))
-
-        def tip(x: float, y: float) -> str:
-            if not layer:
-                return f"input {self.names[0][neuron_at(y)]}"
-            bias = self._describe(layer - 1, net.sizes[layer - 1], neuron_at(y))
-            return f"{bias}\nclick to read or type any of its weights"
-
+        pen, theme, block = self.pen, self.pen.theme, self.blocks[layer]
+        fine = 2 if pen.canvas.scale > 1.2 and block.size * block.neurons < 900 else 1
+        size, gap = fine * block.size, fine * block.gap
+        pictures = theme.shade(
+            0.8 * enlarged(on_one_scale(self.net, layer, maps), size).clip(-1, 1)
+        )
+        tiles = [block.tile(neuron) for neuron in range(block.neurons)]
+        if block.has_captions:
+            for neuron, tile in enumerate(tiles):
+                pen.image(pictures[neuron], tile)
+                pen.rect(tile, theme.ink, 2, outline=1.6)
+                self._draw_examples(tile)
+                self._caption(layer, neuron, tile)
+        else:
+            whole = mosaic(pictures, block.columns, gap, 0)[:-gap, :-gap]
+            pen.image(whole, block.box)
+            self._name_beside(layer, block)
+        if self.flow.is_on:
+            self.flow.draw_neurons(pen, tiles, layer)
+        if self.pointed and self.pointed[0] == layer:
+            pen.rect(tiles[self.pointed[1]].inset(-1.5), theme.ink, 3, outline=3)
         pen.spot(
-            boxes[0]._replace(h=boxes[-1].bottom - boxes[0].y + 18 * bool(self.caption_lines)),
-            click=(lambda x, y: self._list_weights(layer - 1, neuron_at(y))) if layer else None,
-            tip=tip,
-            stops=lambda: [(box.cx, box.cy) for box in boxes],
+            block.box,
+            click=(lambda x, y: self._list(layer - 1, block.neuron_at(x, y))) if layer else None,
+            tip=lambda x, y: "" if layer else f"input {self.names[0][block.neuron_at(x, y)]}",
+            stops=lambda: [(tile.cx, tile.cy) for tile in tiles],
         )
 
-    def _caption(self, layer: int, neuron: int, box: Box) -> None:
-        pen, name, muted = self.pen, self.names[layer][neuron], self.pen.theme.muted
-        if not self.caption_lines:
-            if layer and self.class_room:
-                pen.text(name, box.right + 5, box.cy, muted, room=self.class_room - 4)
-            elif not layer and self.name_room:
-                pen.text(name, box.x - 5, box.cy, muted, "right", room=self.name_room - 4)
-            return
-        bias = f"bias {signed(float(self.net.layers[layer - 1][0, -1, neuron]))}" if layer else ""
-        if self.caption_lines == 2 or len(self.columns[layer]) == 1:
-            pen.text(name, box.cx, box.y - 10, align="centre", room=box.w + 24)
-        else:
-            bias = f"{pen.shorten(name, 36 if layer else box.w + 24)}  {bias}".strip()
-        pen.rect(Box.around(box.cx, box.bottom + 10, pen.width(bias), 15), pen.theme.card)
-        pen.text(bias, box.cx, box.bottom + 10, muted, "centre")
+    def _draw_examples(self, tile: Box) -> None:
+        """A gate's few points, which show what each neuron does with them."""
+        points, theme = self.net.points, self.pen.theme
+        if len(points.ids) <= 6 and tile.w >= 64:
+            axes = Axes(tile, *map(tuple, points.bounds[self.plane.shown]))
+            places = axes.place(*points.table.inputs[:, self.plane.shown].T)
+            kinds, colours = self.plane.looks(theme, slice(None))
+            markers(self.pen, places, tile.w / 13 + 3, kinds, np.full(len(kinds), theme.card))
+            markers(self.pen, places, tile.w / 13, kinds, colours)
+
+    def _caption(self, layer: int, neuron: int, tile: Box) -> None:
+        pen, name = self.pen, self.names[layer][neuron]
+        pen.text(name, tile.cx, tile.y - 11, align="centre", room=tile.w + 24)
+        if layer and not self.flow.is_on:
+            bias = f"bias {signed(float(self.net.layers[layer - 1][0, -1, neuron]))}"
+            pen.text(bias, tile.cx, tile.bottom + 12, pen.theme.muted, "centre", room=tile.w + 30)
+
+    def _name_beside(self, layer: int, block: Block) -> None:
+        pen, muted = self.pen, self.pen.theme.muted
+        room = {0: self.name_rooms[0], len(self.net.layers): self.name_rooms[1]}.get(layer)
+        if room and block.columns == 1 and block.size + block.gap > pen.theme.small:
+            x = block.box.right + 5 if layer else block.box.x - 5
+            for name, (_, y) in zip(self.names[layer], block.ports(x), strict=False):
+                pen.text(name, x, y, muted, "left" if layer else "right", room=room - 4)
+
+    def _name_layers(self) -> None:
+        pen, last = self.pen, len(self.blocks) - 1
+        hidden = ["hidden layer"] if last == 2 else [f"layer {n}" for n in range(1, last)]
+        names = ["inputs", *hidden, "output" + "s" * (self.net.sizes[-1] > 1)]
+        if self.footer.w / len(names) < pen.width("layer 1") + 16:
+            names = ["in", *map(str, range(1, last)), "out"]
+        for name, block in zip(names, self.blocks, strict=True):
+            pen.text(name, block.box.cx, self.footer.cy, pen.theme.muted, "centre")
 
     def _value(self, layer: int, row: int, column: int) -> str:
         return plain(float(self.net.layers[layer][0, row, column]), 6)
@@ -170,7 +181,7 @@ class Diagram:
     def _ask(self, *at: int) -> Dialog:
         return ask_weight(self.player, weight_name(self.names, *at), self.net.weight_index(*at))
 
-    def _list_weights(self, layer: int, neuron: int) -> Dialog:
+    def _list(self, layer: int, neuron: int) -> Dialog:
         inputs = self.net.sizes[layer]
         options = [
             Option(

@@ -1,146 +1,184 @@
-"""One update in slow motion, and the hidden space."""
+"""One update, line by line. Each answer is hidden until it is asked for."""
 
-from functools import partial
-from math import ceil
+from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from nn_core.experiments.xor import Xor
-from nn_core.runs.experiment import Diagnosis
+from nn_core.runs.diagnosis import Diagnosis
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen, saying
 from nnsketch.sketch import Playback, View
-from nnsketch.views.shared.plane import Plane
-from nnsketch.views.xor.arithmetic import Arithmetic, exact
-from nnsketch.views.xor.hidden_space import draw_hidden_space
-
-STAGES = ("1  Forward: sums and outputs", "2  Backward: deltas", "3  Update: each weight")
-SLOW = 0.05  # updates a frame, below which the lines appear one by one
-MOST_NEURONS = 8  # of a layer, in the small diagram
+from nnsketch.views.shared.motion import SLOW
+from nnsketch.views.shared.sums import Sum, figure
+from nnsketch.views.xor.arithmetic import Arithmetic
+from nnsketch.views.xor.example import draw_example
+from nnsketch.views.xor.flow import Flow
 
 
 class InsideView(View[Xor]):
+    """How far the next step is along says how many of its lines have been answered."""
+
     name = "inside"
-    speed = 1 / 900
+    speed = 1 / 1200
+    waits = True
 
     def __init__(self, player: Playback[Xor]) -> None:
         super().__init__(player)
-        self.pages = [0, 0, 0]
-        self.pair = 0  # the first of the two hidden neurons that span the hidden space
-        self._known: tuple[Any, Any] = (None, None)
+        self.scrolled = 0  # the first line in sight, while all are answered
+        self._known: tuple[Any, Any, Any] = (None, None, None)
 
     @property
     def arithmetic(self) -> Arithmetic:
-        if self._known[0] != (self.run, self.run.step):
-            self._known = (self.run, self.run.step), Arithmetic(self.run.experiment)
+        update = self.player.shared(Flow).update
+        if self._known[0] is not update:
+            arithmetic = Arithmetic(self.run.experiment, update)
+            self._known = update, arithmetic, lru_cache(64)(arithmetic.line)
         return self._known[1]
+
+    def line(self, index: int) -> Sum:
+        return self._known[2](index)
+
+    @property
+    def answered(self) -> int:
+        """All of the lines, at speed or when paused at a whole step."""
+        player, count = self.player, len(self.arithmetic)
+        if (player.paused and not player.phase) or (player.playing and player.speed > SLOW):
+            return count
+        return int(player.phase * (count + 1))
+
+    def move(self, lines: int) -> None:
+        player, count = self.player, len(self.arithmetic)
+        answered = max(0, self.answered + lines)
+        if answered > count:
+            player.seek(self.run.step + (player.phase > 0))  # after a pause, this update again
+            answered = 0
+        player.paused, player.phase = True, (answered + 0.5) / (count + 1)
 
     def finished(self) -> bool:
         return False  # an update is worth watching even when the net is solved
 
     def status(self) -> Diagnosis:
-        update, usual = self.arithmetic.update, super().status()
+        update, settings = self.arithmetic.update, self.run.settings
         if self.run.overflowed:
-            return usual
+            return super().status()
         inputs, wanted = (
-            ", ".join(map(exact, row[:4])) + ", …" * (len(row) > 4)
+            ", ".join(map(figure, row[:3])) + ", …" * (len(row) > 3)
             for row in (update.inputs, update.target)
         )
-        words = f"Update {self.run.step + 1:,} learns that ({inputs}) should give {wanted}."
-        if len(update.rows) > 1:
-            words += (
-                f" It is the first of {len(update.rows):,} examples, whose gradients are averaged."
-            )
-        elif self.run.settings.update_order == "output-first":
+        words = f"Update {self.run.step + 1:,} is told that ({inputs}) should give {wanted}."
+        if settings.evolves:
+            words = f"The best net answers ({inputs}), which should give {wanted}. Evolution "
+            words += "only needs this forward pass: it sends no blame back."
+        elif len(update.rows) > 1:
+            words += f" That is one of {len(update.rows):,} examples, whose gradients are averaged."
+        elif self.run.experiment.output_first and settings.hidden:
             words += " Output-first: hidden deltas use weights that have already changed."
-        advice = "Space shows all the working." if self.player.playing else "Press . for the next."
-        return Diagnosis("learning", f"{words} {advice}")
+        if self.answered < len(self.arithmetic):
+            return Diagnosis("learning", f"{words} Work out the next number; L shows it.")
+        return Diagnosis("learning", f"{words} Press L to work through it line by line.")
 
     def draw(self, pen: Pen, box: Box) -> None:
-        left, right = box.cut_x(-max(214, 0.55 * box.w - 210))
-        upper, lower = right.cut_y(-min(right.w + 40, 0.62 * right.h))
-        slow = self.player.playing and self.player.speed < SLOW
-        progress = 3.4 * self.player.phase if slow else 3
-        stages = self.arithmetic.stages
-        heights = np.array([min(len(lines), 9) for lines in stages])
-        rest, active = left, None
-        for stage, lines in enumerate(stages):
-            card, rest = rest.cut_y(40 + (left.h - 140) * heights[stage] / heights.sum())
-            shown = ceil(min(1, max(0, progress - stage)) * len(lines))
-            current = shown - 1 if 0 < progress - stage < 1 else None
-            self.draw_stage(pen, card, stage, shown, current)
-            active = active if current is None else lines[current][:2]
-        self.draw_signals(pen, upper, active)
+        left, right = box.cut_x(max(0.49 * box.w, box.w - 480))
+        self.draw_example(pen, left)
+        self.draw_working(pen, right)
 
-        net, inside = self.run.experiment, pen.card(lower, "Hidden space")
-        if len(net.sizes) < 3 or net.sizes[-2] < 2:
-            pen.paragraph("It takes two hidden neurons to make a plane.", inside, pen.theme.muted)
+    def draw_example(self, pen: Pen, box: Box) -> None:
+        """The net, and under it in large the line just answered and the one to answer next."""
+        buttons = [("back", lambda: self.move(-1), "k"), ("next line", lambda: self.move(1), "l")]
+        inside = pen.card(box, "This example", name="example", buttons=buttons)
+        theme, answered, count = pen.theme, self.answered, len(self.arithmetic)
+        if pen.hidden:
             return
-        if net.sizes[-2] > 2:
-            pen.button("next", inside.right, inside.y - 17, self.next_pair, "x", "right")
-        draw_hidden_space(pen, inside, net, self.player.shared(Plane), self.pair)
+        shown = [index for index in (answered - 1, answered) if 0 <= index < count]
+        if answered == count and not self.player.phase:
+            shown = []
+        picture, board = inside.cut_y(-104, gap=4) if shown else (inside, inside)
+        within = self.player.phase * (count + 1) % 1 if self.player.playing else 0
+        draw_example(pen, picture, self.arithmetic, answered, within)
+        for index in shown:
+            row, line = board.grid(1, 2, gap=4)[index == answered], self.line(index)
+            pen.rect(row, theme.picked if index == answered else theme.page, 8)
+            result = "?" if index == answered else line.result
+            _draw_large(pen, row.trim(10, 2, 10, 2), line._replace(result=result))
 
-    def next_pair(self) -> None:
-        self.pair += 1
+    def _rows(self, pen: Pen, width: float, most: int) -> int:
+        """How many rows all the working takes, if that is about `most` or fewer."""
+        lines = map(self.line, range(min(len(self.arithmetic), most)))
+        return 3 + sum(1 + _needs_two_rows(pen, line, width) for line in lines)
 
-    def turn_page(self, stage: int, pages: int, *where: float) -> None:
-        self.pages[stage] += pages
+    def draw_working(self, pen: Pen, box: Box) -> None:
+        """As many lines as fit, keeping the next one in sight."""
+        theme, arithmetic, answered = pen.theme, self.arithmetic, self.answered
+        count = len(arithmetic)
+        room = pen.card(box, "Working", f"{answered:,} of {count:,} lines").trim(top=-4, bottom=-4)
+        most = int(room.h // (theme.small + 2))
+        follows = answered < count or self.player.phase
+        first = max(0, min(answered, count - 1) - most // 2 + 2) if follows else self.scrolled
+        first = min(first, count - 1)
+        if self._rows(pen, room.w, most) <= most:
+            first = 0
+        # A line takes a row, one more if its terms need it, and another if it begins a stage.
+        placed, used, heading = [], 0, None
+        for index in range(first, count):
+            is_first = heading != (heading := arithmetic.heading(arithmetic.place(index).stage))
+            rows = 1 + _needs_two_rows(pen, self.line(index), room.w)
+            if used + is_first + rows > most:
+                break
+            placed.append((index, used + is_first, rows, heading if is_first else None))
+            used += is_first + rows
+        pitch, fit = min(30, room.h / used), len(placed)
+        left = min(0.3 * room.w, max(pen.width(self.line(at[0]).name) for at in placed)) + 10
+        for index, top, rows, title in placed:
+            row = Box(room.x, room.y + top * pitch, room.w, pitch)
+            if title:
+                pen.rect(row._replace(y=row.y - 1, h=1), theme.rule)
+                pen.text(title[0], row.x, row.cy - pitch, theme.positive)
+                pen.text(title[1], row.right, row.cy - pitch, theme.muted, "right")
+            _draw_row(pen, row, rows, self.line(index), left, index - answered)
 
-    def draw_stage(self, pen: Pen, box: Box, stage: int, shown: int, current: int | None) -> None:
-        """The first `shown` lines of a stage, a page at a time."""
-        theme, total = pen.theme, len(self.arithmetic.stages[stage])
-        inside = pen.card(box, STAGES[stage], self.arithmetic.rule(stage)).trim(top=-4, bottom=-6)
-        fit = max(2, int(inside.h // (theme.small + 2)))
-        rows, per_page = inside.grid(1, min(total, fit)), fit - (total > fit)
-        page = (
-            self.pages[stage] % ceil(total / per_page) if current is None else current // per_page
-        )
-        first = page * per_page
-        lines = list(self.arithmetic.lines(stage, first, per_page))
-        widest = (max(map(pen.width, column)) for column in zip(*lines, strict=True))
-        left, middle, right = widest
-        left = min(left, 0.24 * inside.w)
-        middle = min(middle, inside.w - left - right - 40)
-        for index, (line, row) in enumerate(zip(lines, rows, strict=False), first):
-            if index == current:
-                pen.rect(row.trim(-6, 0, -6, 0), theme.picked, 5)
-            pen.text(
-                line.name, row.x, row.cy, theme.ink if index < shown else theme.faint, room=left
+        def scroll(lines: int) -> None:
+            self.scrolled = max(0, first + lines) if first + fit < count or lines < 0 else 0
+
+        if fit < count:
+            track = Box(room.right + 6, room.y, 3, room.h)
+            pen.rect(track, theme.well)
+            pen.rect(
+                Box(track.x, room.y + first / count * room.h, 3, max(8, fit / count * room.h)),
+                theme.muted,
             )
-            if index < shown:
-                pen.text(line.terms, row.x + left + 14, row.cy, theme.muted, room=middle)
-                pen.text(f"= {line.result}", row.x + left + middle + 26, row.cy)
-                pen.spot(row, tip=saying(f"{line.name}: {line.terms} = {line.result}"))
-        if total > fit:
-            words = f"lines {first + 1:,} to {first + len(lines):,} of {total:,}: click for more"
-            pen.text(words, rows[-1].cx, rows[-1].cy, theme.positive, "centre")
-            pen.spot(rows[-1], click=partial(self.turn_page, stage, 1))
-            pen.spot(box, scroll=partial(self.turn_page, stage), stops=list)
+            pen.spot(room, scroll=lambda turns: scroll(3 * turns), click=lambda x, y: scroll(fit))
 
-    def draw_signals(self, pen: Pen, box: Box, active: tuple[int, int] | None) -> None:
-        """The net in small, with the neuron that is being worked on ringed."""
-        theme, inside = pen.theme, pen.card(box, "This example")
-        signals = [signal[:MOST_NEURONS] for signal in self.arithmetic.signals]
-        size = min(48, inside.h / max(map(len, signals)) - 4, inside.w / len(signals) - 8)
-        xs = np.linspace(inside.x + size / 2, inside.right - size / 2, len(signals))
-        places = [
-            [(x, cell.cy) for cell in inside.grid(1, len(signal))]
-            for x, signal in zip(xs, signals, strict=True)
-        ]
-        for layer, weights in enumerate(self.arithmetic.update.weights):
-            for neuron, end in enumerate(places[layer + 1]):
-                if (lit := active == (layer, neuron)) or weights.size < 30:
-                    for start, weight in zip(places[layer], weights[:, neuron], strict=False):
-                        pen.path([start, end], theme.signed(weight), 3.5 if lit else 1.2)
-        for layer, signal in enumerate(signals):
-            colours = theme.shade(0.45 * np.tanh(signal))
-            for neuron, (x, y) in enumerate(places[layer]):
-                lit = active == (layer - 1, neuron)
-                pen.circle(x, y, size + 2 + 5 * lit, theme.ink if lit else theme.faint)
-                pen.circle(x, y, size, int(colours[neuron]))
-                if size >= 36:
-                    pen.text(
-                        plain(round(float(signal[neuron]), 2), 2), x, y, align="centre", room=size
-                    )
+
+def _needs_two_rows(pen: Pen, line: Sum, width: float) -> bool:
+    tight = pen.width(line.terms.replace(" ", ""))
+    return width - pen.width(f"{line.name}= {line.result}") - 13 < tight <= width
+
+
+def _draw_row(pen: Pen, row: Box, rows: int, line: Sum, left: float, ahead: int) -> None:
+    """Terms are shown whole or not at all. A line that is `ahead` has only its name."""
+    theme, whole = pen.theme, row._replace(h=rows * row.h)
+    if not ahead:
+        pen.rect(whole.trim(-6, 0, -4, 0), theme.picked, 5)
+    colour = theme.faint if ahead > 0 else theme.ink
+    start = 8 + pen.text(line.name, row.x, row.cy, colour, room=left - 8)
+    if ahead <= 0:
+        result = f"= {line.result if ahead else '?'}"
+        end = row.w - pen.text(result, row.right, row.cy, align="right") - 5
+        start, end = (0, row.w) if rows > 1 else (start, end)
+        wordings = [line.terms, line.terms.replace(" ", ""), "point to see", ""]
+        terms = pen.fitting(wordings, end - start)
+        x = row.x + min(left, end - pen.width(terms))
+        pen.text(terms, x, whole.bottom - row.h / 2, theme.muted)
+        pen.spot(whole, tip=saying(f"{line.name} = {line.terms} {result}"))
+
+
+def _draw_large(pen: Pen, box: Box, line: Sum) -> None:
+    words = f"{line.name} = {line.terms} = {line.result}"
+    for size in (24, 21, 18, pen.theme.body):
+        if pen.width(words, size) <= box.w:
+            pen.text(words, box.cx, box.cy, align="centre", size=size)
+            return
+    if len(pen.wrap(words, box.w)) > 2:
+        pen.spot(box, tip=saying(words))
+        words = f"{line.name} = {line.result}\nIts terms are too many for here: point to see them."
+    pen.paragraph(words, box.trim(top=4))

@@ -57,7 +57,7 @@ class LandscapeView(View[Xor]):
         height = (
             "height = output" if self.run.experiment.sizes[-1] == 1 else "height = strongest output"
         )
-        inside = pen.card(left, "Landscape", f"{height}   drag to turn", "drag to turn")
+        inside = pen.card(left, "Landscape", height, hint="drag to turn")
         eye = Eye(inside, self.angle)
         draw_floor(pen, eye, plane)
         draw_surface(pen, eye, np.nan_to_num(plane.answers(SIDE)).clip(0, 1))
@@ -99,7 +99,11 @@ def draw_surface(pen: Pen, eye: Eye, answers: Array) -> None:
     checks = np.indices(slope.shape).sum(axis=0) % 2
     light = np.clip(0.95 + 0.6 * slope - 0.03 * checks, 0.62, 1)
     colours = answer_colours(pen.theme, (answers[:, :-1, :-1] + answers[:, 1:, 1:]) / 2, 0.85)
-    channels = colours.view(np.uint8).reshape(*light.shape, 4) * light[..., None]
+    # Half-way answers have the card's own colour, and would vanish against it.
+    grey = 0.6 * (1 - np.abs(2 * heights[1:, 1:, None] - 1))
+    faint = np.array([pen.theme.faint], np.uint32).view(np.uint8)
+    channels = colours.view(np.uint8).reshape(*light.shape, 4)
+    channels = ((1 - grey) * channels + grey * faint) * light[..., None]
     colours = channels.astype(np.uint8).view(np.uint32).ravel() | 0xFF000000
     order = np.argsort(-eye.depth(ground[1:, 1:]), axis=None)
     pen.facets(squares.reshape(-1, 4, 2)[order], colours[order])

@@ -1,26 +1,58 @@
-"""The net itself, its answers and its error."""
+"""The net itself, its answers and its error; or its hidden space, under the same tab."""
+
+from functools import partial
 
 from nn_core.experiments.xor import Xor
 from nnsketch.draw.chart import error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
-from nnsketch.sketch import View
+from nnsketch.sketch import Playback, View
 from nnsketch.views.xor.cards import output_card, score_card
 from nnsketch.views.xor.diagram import diagram_card
+from nnsketch.views.xor.hidden_space import HiddenSpace
+
+
+def places(box: Box, net: Xor) -> tuple[Box, Box, Box, Box]:
+    """The leading picture, and beside it a second picture, the answers and the error."""
+    leading, side = box.cut_x(min(box.h - 10, box.w - 320))
+    rest, error = side.cut_y(-max(136, 0.27 * side.h))
+    second, answers = rest.cut_y(-max(124, (0.26 if net.sizes[-1] < 4 else 0.36) * side.h))
+    return leading, second, answers, error
 
 
 class NetworkView(View[Xor]):
+    """A gate's story is in its few neurons, and other data's in its map."""
+
     name = "network"
 
     def draw(self, pen: Pen, box: Box) -> None:
-        upper, lower = box.cut_y(
-            -max(150, (0.33 + 0.04 * ("test_error" in self.run.measures)) * box.h)
-        )
-        side = min(upper.h - 20, 0.4 * box.w)
-        diagram, output = upper.cut_x(-side)
-        error, score = lower.cut_x(-side)
-
-        diagram_card(pen, diagram, self.player)
-        output_card(pen, output, self.player)
+        net, player = self.run.experiment, self.player
+        leading, second, answers, error = places(box, net)
+        turn = [("hidden space", partial(player.show, HiddenView.name), "v")]
+        score_card(pen, answers, net)
         error_card(pen, error, self.run)
-        score_card(pen, score, self.run.experiment)
+        if net.task.is_gate:
+            output_card(pen, second, player)
+            diagram_card(pen, leading, player, turn)
+        else:
+            output_card(pen, leading, player, turn)
+            diagram_card(pen, second, player)
+
+
+class HiddenView(View[Xor]):
+    name = "hidden"
+    tab = NetworkView.name
+
+    def __init__(self, player: Playback[Xor]) -> None:
+        super().__init__(player)
+        self.space = HiddenSpace(player)
+
+    def work(self, deadline: float) -> bool:
+        return self.space.work(deadline)
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        leading, second, answers, error = places(box, self.run.experiment)
+        self.space.draw(pen, leading, ("network", partial(self.player.show, self.tab), "v"))
+        output_card(pen, second, self.player)
+        score_card(pen, answers, self.run.experiment)
+        error_card(pen, error, self.run)

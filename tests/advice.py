@@ -1,0 +1,89 @@
+"""A seeded study of the status sentence: is it true, and does its advice help?"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from nn_core import Diagnosis, Run
+from nnsketch import catalogue
+
+DATA = ["xor"] * 7 + ["and", "circle", "circle", "spiral", "blobs", "three-class", "hills"]
+ODDITIES = [
+    {"hidden": [[], [1], [2], [3], [2, 2], [4, 4, 4], [4, 4, 4, 4, 4], [16, 16]]},
+    {"hidden": [[], [1], [2], [3, 3, 3], [4, 4, 4, 4]], "activation": ["sigmoid"]},
+    {"activation": ["sigmoid", "tanh", "relu", "relu", "linear"]},
+    {"learning_constant": [0.0001, 0.01, 0.1, 2, 10, 50]},
+    {"weight_range": [0, 0.1, 5, 20]},
+    {"optimiser": ["plain", "momentum", "adam"], "learning_constant": [0.01, 0.1, 1]},
+    {"l2": [0.001, 0.03, 0.2]},
+    {"loss": ["squared", "cross-entropy"], "batch_size": [1, 4]},
+    {"update_order": ["output-first"]},
+]
+OVERFITTING = {"noise": [0.1, 0.2, 0.3], "points": [60, 120], "hidden": [[16, 16], [32]]}
+OVERFITTING |= {"data": ["circle", "blobs"], "learning_constant": [0.01], "test_share": [0.5]}
+LINES = {"data": ["line"] * 4 + ["xor", "and", "circle", "spiral", "blobs"], "points": [50, 100]}
+LINES |= {"learning_constant": [1e-6, 1e-5, 1e-4, 0.01], "noise": [0, 0, 0, 0.1]}
+
+
+class Case(NamedTuple):
+    run: Run
+    diagnosis: Diagnosis
+
+
+def cases(count, seed, patience=1):
+    """Runs with one or two constants set oddly, each stopped at a step of its own."""
+    random = np.random.default_rng(seed)
+
+    def pick(choices):
+        return {name: values[random.integers(len(values))] for name, values in choices.items()}
+
+    for number in range(count):
+        sketch, values = "xor", pick({"data": DATA, "points": [200], "noise": [0, 0, 0, 0.1]})
+        for index in random.choice(len(ODDITIES), random.integers(1, 3)):
+            values |= pick(ODDITIES[index])
+        if number % 8 == 0:
+            sketch, values = "perceptron", pick(LINES)
+        elif number % 16 == 1:
+            values = pick(OVERFITTING)
+        run = catalogue.start(sketch, **values, seed=int(random.integers(1000)))
+        is_long = sketch == "perceptron" or values["data"] in ("xor", "and")
+        run.train(int(patience * (2 if is_long else 1) * random.uniform(400, 1200)))
+        yield Case(run, run.diagnose())
+
+
+def outcome(run, steps, measure):
+    """Lower is better: 0 if it is solved in that many more steps, or else the measure."""
+    goal = run.step + steps
+    run.seek(goal, until_solved=measure != "test_error")
+    if measure != "test_error" and run.done:
+        return 0
+    later = [
+        row
+        for step, row in zip(run.history.steps, run.history.items, strict=True)
+        if step > goal - steps / 4
+    ]
+    values = np.array([row[measure] for row in later] or [np.inf])
+    return np.mean(1 - values if measure == "accuracy" else values)
+
+
+def study(all_cases, more=2):
+    """For each verdict of "stuck" or "cannot", whether the run was solved after all; and for each
+    kind of advice, whether following it beat carrying on, given the same number of steps."""
+    refuted, helped = defaultdict(list), defaultdict(list)
+    for run, (_, _, cause, remedy, _) in all_cases:
+        is_final = cause.startswith(("stuck", "no "))
+        if not (is_final or (remedy and remedy.can_be_followed)):
+            continue
+        measure = "test_error" if cause == "overfitting" else "error"
+        measure = "accuracy" if remedy and remedy.experiment else measure
+        steps = max(more * run.step, 7000 if run.settings.data == "xor" else 2000)
+        followed = remedy and remedy.can_be_followed and catalogue.advised(run, remedy)
+        left_alone = outcome(run, steps, measure)
+        if is_final:
+            refuted[str(cause)].append(run.done)
+        if followed:
+            better = outcome(followed, steps, measure)
+            sooner = better == left_alone == 0 and followed.step < run.step
+            helped[f"{run.kind.name}: {cause}"].append(sooner or better < 0.95 * left_alone)
+    return refuted, helped
