@@ -65,9 +65,9 @@ def ranking(errors: Array, chosen: Array | None, score: Score, nets: Callable[[]
     claimed, children = ranks.argsort(), nets()
     nudges = ROUNDING * randomness.normal(np.zeros(1), "nudges", 0, children.shape[-1])[0]
     scores = [score(children * (1 + side * nudges).astype(np.float32)) for side in (-1, 0, 1)]
-    slack = 0 if errors.dtype.kind in "iu" else ROUNDING / 10  # a count is exact
-    best = np.take_along_axis(np.min(scores, 0) * (1 - slack), claimed, -1)
-    worst = np.take_along_axis(np.max(scores, 0) * (1 + slack), claimed, -1)
+    slack = 0 if errors.dtype.kind in "iu" else ROUNDING / 10 * (errors + 0.1)  # a count is exact
+    best = np.take_along_axis(np.min(scores, 0) - slack, claimed, -1)
+    worst = np.take_along_axis(np.max(scores, 0) + slack, claimed, -1)
     for place in range(count):
         own, others = best[..., place, None], worst[..., place + 1 :]
         stood_behind = claimed[..., place, None] > claimed[..., place + 1 :]

@@ -49,14 +49,13 @@ def test_a_generation_follows_a_worked_example():
 
 
 @pytest.mark.parametrize(
-    ("weights", "chosen", "places"),
+    ("errors", "chosen", "places"),
     [
         ([1.000001, 1.0, 2.0], [0], [0, 1, 2]),  # a near tie stands as it was settled
         ([1.01, 1.0, 2.0], [0], [1, 0, 2]),  # a worse net does not
-        ([0.0, 0.0, 2.0], [1], [0, 1, 2]),  # nor does the loser of an exact tie
+        ([3, 3, 5], [1], [0, 1, 2]),  # nor does the loser of a tie between counts
     ],
 )
-def test_survivors_on_record_stand_only_if_rounding_explains_them(weights, chosen, places):
-    nets = np.float32(weights)[:, None]
-    found = ranking(nets[:, 0], np.array(chosen), lambda nets: nets[:, 0], lambda: nets)
-    assert found.tolist() == places
+def test_survivors_on_record_stand_only_if_rounding_explains_them(errors, chosen, places):
+    errors, nets = np.array(errors), np.ones((3, 1))
+    assert ranking(errors, np.array(chosen), lambda nets: errors, lambda: nets).tolist() == places
