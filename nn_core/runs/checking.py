@@ -21,7 +21,7 @@ from nn_core.runs.run import Run
 
 ROUNDING = 1e-6  # of a number, in one step. Over many steps it grows as their square root.
 MARGIN = 4  # a gap may be this many times the twins' own
-MOST_DRIFT = 0.25  # and this share of how far the weights moved in the stretch
+MOST_DRIFT = 0.5  # and this share of how far the weights moved in the stretch
 PATIENCE = 120  # seconds
 Findings = dict[tuple[str, str], Array]  # what is compared: a part of the run, and a name in it
 
@@ -41,11 +41,12 @@ class Verdict(NamedTuple):
 @np.errstate(all="ignore")
 def check(run: Run[Any], result: Mapping[str, Any], patience: float = PATIENCE) -> Verdict:
     """`result` is what is claimed of its current step. It gives up after `patience` seconds."""
-    checker, began = Checker(run, result), perf_counter()
+    checker, began, reached = Checker(run, result), perf_counter(), 0
 
     def keep_time(step: int) -> None:
-        spent = perf_counter() - began
-        if spent > patience or (spent > patience / 50 and spent * run.end > 3 * patience * step):
+        nonlocal reached
+        reached, spent = max(reached, step), perf_counter() - began
+        if spent > patience or (spent > patience / 50 and spent * run.end > 3 * patience * reached):
             raise TimeoutError
 
     if not all(np.array_equal(run.state[k], v) for k, v in checker.states[run.step].items()):
@@ -126,9 +127,11 @@ class Checker:
             spread = np.maximum(*(_gap(key, twin[key], found[key]) for twin in twins))
             if not (gaps[key] <= MARGIN * np.maximum.accumulate(spread)).all():
                 return Verdict("DIFFERS", f"its {key[0]} and the replay's do not match, {where}")
-        chief = ("weights", next(iter(start)))
-        if chief in wrong and gaps[chief] > MOST_DRIFT * _gap(chief, start[chief[1]], found[chief]):
-            return Verdict("UNCONFIRMED", f"rounding alone sends it elsewhere {where}")
+        name, began = next(iter(start.items()))
+        if (chief := ("weights", name)) in wrong:
+            drift, moved = (np.linalg.norm(end - found[chief]) for end in (claimed[chief], began))
+            if drift > MOST_DRIFT * moved:
+                return Verdict("UNCONFIRMED", f"rounding alone sends it elsewhere {where}")
         return Verdict("agrees")
 
     def _replay(

@@ -32,9 +32,12 @@ class Records(Generic[Item]):
         self.items.insert(place, item)
         self.thin(self.capacity)
 
-    def thin(self, capacity: int) -> None:
-        """Widen the spacing until at most `capacity` are left, the first and last among them."""
-        while len(self.steps) > max(2, capacity):
+    def thin(self, capacity: int, spacing: int = 1) -> None:
+        """Widen the spacing to `spacing`, and until at most `capacity` are left.
+
+        The first and the last are always among them.
+        """
+        while len(self.steps) > max(2, capacity) or self.spacing < spacing:
             self.spacing = RUNGS[RUNGS.index(self.spacing) + 1]
             last = self.steps[-1]
             self._keep([step % self.spacing == 0 or step == last for step in self.steps])

@@ -27,7 +27,7 @@ from nn_core.errors import InputError
 from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier, Remedy
 from nn_core.runs.experiment import Edit, Experiment, Measures, State
 from nn_core.runs.records import History, Records, Survivors
-from nn_core.runs.schedule import is_test, milestone, next_test
+from nn_core.runs.schedule import STRETCH, is_test, milestone, next_test
 from nn_core.runs.settings import Settings
 
 Kind = TypeVar("Kind", bound=Experiment[Any])
@@ -111,7 +111,7 @@ class Run(Generic[Kind]):
                 later = bisect_right(self.edits, self.step, key=lambda edit: edit.step)
                 edit_steps = [edit.step for edit in self.edits[later : later + 1]]
                 stop, before = min(goal, next_test(self.step), *edit_steps), self.step
-                self.experiment.train_until(stop, deadline)
+                self._train(stop, deadline)
                 if self.step > before and not self._arrive():
                     return self._return_to_last_finite()
                 if (until_solved and self.done) or perf_counter() > deadline:
@@ -265,6 +265,16 @@ class Run(Generic[Kind]):
         twin.experiment.restore(self.step, self.state)
         return twin
 
+    def _train(self, stop: int, deadline: float) -> None:
+        """Train to `stop`, leaving checkpoints on the way."""
+        gap = max(STRETCH, self.checkpoints.spacing)
+        for pause in [*range((self.step // gap + 1) * gap, stop, gap), stop]:
+            self.experiment.train_until(pause, deadline)
+            if self.step < pause:
+                break
+            if pause < stop and self.checkpoints.wants(pause):
+                self.checkpoints.add(pause, self.snapshot())
+
     def _data_edits(self, step: int) -> tuple[Edit, ...]:
         return tuple(edit for edit in self.edits if edit.kind == "data" and edit.step <= step)
 
@@ -297,7 +307,7 @@ class Run(Generic[Kind]):
                 self.solved_at = step
             if self.history.wants(step):
                 self.history.add(step, self.measures)
-        if is_test(step) and self.checkpoints.wants(step):
+        if (is_test(step) or step % STRETCH == 0) and self.checkpoints.wants(step):
             self.checkpoints.add(step, self.snapshot())
 
     def is_finite(self) -> bool:
@@ -306,6 +316,7 @@ class Run(Generic[Kind]):
 
     def _return_to_last_finite(self) -> None:
         overflow = self.step
+        self.checkpoints.forget_from(self.end + 1)
         self.restore(*self.checkpoints.at_or_before(self.end))
         self.seek(self.end)
         while self.step < overflow:

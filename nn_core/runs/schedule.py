@@ -2,8 +2,9 @@
 
 DENSE_STEPS = 1000
 SPARSE_GAP = 100
+STRETCH = 25  # steps between saved checkpoints: too few for a rounding error to grow large
 # Spacings for thinning records. Each divides the next, so thinning again loses no even spread.
-RUNGS = (1, 5, 25, *(SPARSE_GAP * 2**power for power in range(40)))
+RUNGS = (1, 5, STRETCH, *(SPARSE_GAP * 2**power for power in range(40)))
 
 
 def next_test(step: int) -> int:

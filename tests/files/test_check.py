@@ -85,7 +85,7 @@ def test_survivors_that_were_not_the_best_fail(nnsketch):
 
 def test_honest_runs_from_another_kernel_pass(nnsketch):
     lines = [
-        "--preset spiral",
+        "--preset too-large --seed 5 --steps 5000",
         "--preset robust --letters a-h",
         "xor --data circle --activation relu",
     ]
@@ -102,11 +102,11 @@ def test_honest_runs_from_another_kernel_pass(nnsketch):
 def test_a_run_that_replays_differently_opens_with_its_own_weights(nnsketch):
     run = start("xor").train(1500)
     run.state["weights"][0, 0] += 0.3
-    save(run.train(50), "run.json")
+    save(run.train(20), "run.json")
     assert "replays differently" in nnsketch("train run.json --steps 0").err
     opened = load("run.json")
     opened.seek(10)
-    opened.seek(1550)
+    opened.seek(1520)
     assert (opened.state["weights"] == run.state["weights"]).all()
 
 

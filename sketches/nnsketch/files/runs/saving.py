@@ -13,7 +13,7 @@ from nn_core.errors import InputError
 from nn_core.runs.experiment import Edit, Experiment, State
 from nn_core.runs.records import Records, Survivors
 from nn_core.runs.run import LARGEST_WEIGHT, Ghost, Run
-from nn_core.runs.schedule import RUNGS
+from nn_core.runs.schedule import RUNGS, STRETCH
 from nnsketch.files.reading import user_path
 from nnsketch.files.runs.migrating import from_format_1
 from nnsketch.files.runs.packing import pack, pack_data, unpack, unpack_data
@@ -99,7 +99,7 @@ def run_text(run: Run[Any], view: str = "") -> str:
     require_saveable(run)
     checkpoints, survivors = run.checkpoints.copy(), run.survivors.until(run.end)
     state_bytes = sum(array.nbytes for array in run.state.values())
-    checkpoints.thin(CHECKPOINT_BYTES // max(1, state_bytes))
+    checkpoints.thin(CHECKPOINT_BYTES // max(1, state_bytes), STRETCH)
     history = run.history
     saved = SavedRun(
         sketch=run.kind.name,
