@@ -28,7 +28,7 @@ class Driver:
         sketch, preset = catalogue.sketch_named(name), preset and read_preset(preset)
         values, data, _ = catalogue.prepare(sketch, settings, preset)
         self.app = App(Player(sketch, Run(sketch.experiment, values, data), preset), theme)
-        self.app.camera = lambda: Camera(self.app, size)
+        self.app.camera = lambda: Camera(self.app, size, card=self.player.enlarged)
         self.camera = Camera(self.app, size)
         self.pen = self.camera.pen
         self.controls = Controls(self.app, self.pen, self.draw)

@@ -83,7 +83,7 @@ def test_a_failed_gif_says_only_its_last_line(monkeypatch):
     monkeypatch.setattr("os.linesep", "\r\n")
     driver = Driver("xor")
     driver.keys("g")
-    driver.app.jobs.finish_gif()
+    driver.app.jobs.finish_film()
     assert driver.app.jobs.news() == [("The GIF failed. ZeroDivisionError: division by zero", True)]
 
 

@@ -13,6 +13,7 @@ from nnsketch.app.constants import ask_value, set_value
 from nnsketch.app.file_dialog import file_dialog
 from nnsketch.app.opening import open_file, preset_menu
 from nnsketch.app.state import App
+from nnsketch.dialog import Option, menu
 from nnsketch.draw.cards import Cards
 from nnsketch.draw.pen import Pen, PointAction, Spot
 
@@ -54,11 +55,22 @@ def _save_examples(app: App, which: int, shift: bool) -> str:
 
 
 def _export(app: App, which: int, vector: bool) -> str:
-    return app.jobs.save_picture(app.player, app.camera(), vector)
+    return app.jobs.save_picture(app.player, app.camera(), ".svg" if vector else ".png")
 
 
-def _film(app: App, which: int, shift: bool) -> str:
-    return app.jobs.save_gif(app.player, app.theme.name)
+def _film(app: App, which: int, shift: bool) -> Any:
+    def make(suffix: str) -> str:
+        if suffix == ".pdf":
+            return app.jobs.save_picture(app.player, app.camera(), suffix)
+        return app.jobs.save_film(app.player, app.theme.name, suffix)
+
+    options = [
+        Option("An MP4 film of the run so far, for slides", ".mp4"),
+        Option("A web page that plays the run so far", ".html"),
+        Option("A PDF of this moment", ".pdf"),
+    ]
+    hint = "For one card alone, enlarge it first with M."
+    return menu("Share", hint, options, make) if shift else make(".gif")
 
 
 def _flip(name: str) -> Callable[[App, int, bool], None]:
@@ -89,7 +101,7 @@ KEYS = (
     Key(("s",), "save the run", lambda s, *_: s.jobs.save_run(s.player), once=True),
     Key(("d",), "save the points or letters", _save_examples, once=True),
     Key(("e",), "export a PNG; Shift for SVG", _export, once=True),
-    Key(("g",), "make a GIF of the run so far", _film, once=True),
+    Key(("g",), "a GIF; Shift for MP4, page, PDF", _film, once=True),
     Key(("t",), "theme: light, dark, projector", lambda s, *_: s.next_theme()),
     Key(("f",), "full screen; Esc leaves it", _flip("full_screen"), once=True),
     Key(("?",), "all keys (H too); Esc closes", _flip("helping"), once=True),

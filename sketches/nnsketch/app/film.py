@@ -1,4 +1,4 @@
-"""A GIF of a run, made by `nnsketch render` in a process of its own."""
+"""A film or page of a run, made by `nnsketch render` in a process of its own."""
 
 import os
 import shutil
@@ -14,7 +14,11 @@ from nnsketch.errors import MachineError
 from nnsketch.files.runs.saving import save
 from nnsketch.files.writing import write
 
-SIZE = ("1024", "640")
+KINDS = {
+    ".gif": ("GIF", "1024 640"),
+    ".mp4": ("MP4", "1920 1080"),
+    ".html": ("web page", "1280 800"),
+}
 RENDER = [sys.executable, "-P", "-m", "nnsketch", "render"]
 
 
@@ -23,8 +27,10 @@ class Film:
 
     def __init__(self, player: Player, theme: str, path: Path) -> None:
         self._run, self._path, self._cancelled = player.run.copy(), path, threading.Event()
+        self.name, size = KINDS[path.suffix]
         self._options = ["--view", player.view.name, "--steps", str(player.clock.step)]
-        self._options += ["--theme", theme, "--size", *SIZE]
+        self._options += ["--theme", theme, "--size", *size.split()]
+        self._options += ["--card", player.enlarged] * bool(player.enlarged)
         if own := catalogue.own_sketches.get(player.sketch.name):
             self._options += ["--sketch", str(own[1])]
 
@@ -33,7 +39,8 @@ class Film:
 
     def make(self) -> Path:
         with tempfile.TemporaryDirectory(prefix="nnsketch-", ignore_cleanup_errors=True) as folder:
-            source, film = save(self._run, Path(folder, "run.json")), Path(folder, "run.gif")
+            source = save(self._run, Path(folder, "run.json"))
+            film = source.with_suffix(self._path.suffix)
             self._render([*RENDER, str(source), *self._options, "--out", str(film)], folder)
             with film.open("rb") as made:
                 return write(self._path, lambda file: shutil.copyfileobj(made, file), False)
@@ -49,7 +56,7 @@ class Film:
                 child.kill()
                 child.wait()
         if child.returncode and self._cancelled.is_set():
-            raise MachineError("The GIF was stopped before it was finished.")
+            raise MachineError(f"The {self.name} was stopped before it was finished.")
         if child.returncode:
             last_line = log.read_text(errors="replace").strip().splitlines()[-1:]
-            raise MachineError(" ".join(["The GIF failed.", *last_line]))
+            raise MachineError(" ".join([f"The {self.name} failed.", *last_line]))

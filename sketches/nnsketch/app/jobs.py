@@ -17,12 +17,13 @@ from nnsketch.files.writing import Writer, write, write_text
 
 KEEP_SECONDS = 30
 MOST_WAITING = 4  # files; each holds its memory until it is written
-FILMING = "Making a GIF of the run so far…"
+FILMING = "Making the {} of the run so far…"
 
 
 class Camera(Protocol):
     def png(self) -> Writer: ...
     def svg(self) -> Writer: ...
+    def pdf(self) -> Writer: ...
 
 
 class Jobs:
@@ -34,12 +35,13 @@ class Jobs:
         self._keep_at = perf_counter() + KEEP_SECONDS
 
     @property
-    def filming(self) -> bool:
-        return bool(self._film and not self._film[1].done())
+    def filming(self) -> str:
+        """The kind of film that is being made, if one is."""
+        return self._film[0].name if self._film and not self._film[1].done() else ""
 
     @property
     def keeping_is_due(self) -> bool:
-        return perf_counter() > self._keep_at and len(self._pending) <= self.filming
+        return perf_counter() > self._keep_at and len(self._pending) <= bool(self.filming)
 
     def keep(self, players: Iterable[Player]) -> None:
         """Autosave the runs that hold new work, in this order."""
@@ -65,28 +67,28 @@ class Jobs:
 
         return self._start(work)
 
-    def save_picture(self, player: Player, camera: Camera, vector: bool) -> str:
+    def save_picture(self, player: Player, camera: Camera, suffix: str) -> str:
         self._require_room()
-        writer = camera.svg() if vector else camera.png()
-        path = _name(player).with_suffix(".svg" if vector else ".png")
+        writer = {".png": camera.png, ".svg": camera.svg, ".pdf": camera.pdf}[suffix]()
+        path = _name(player).with_suffix(suffix)
         return self._start(lambda: write(path, writer, overwrite=False))
 
-    def save_gif(self, player: Player, theme: str) -> str:
+    def save_film(self, player: Player, theme: str, suffix: str) -> str:
         if self.filming:
-            return "The last GIF is still being made."
-        film = Film(player, theme, _name(player).with_suffix(".gif"))
+            return f"The last {self.filming} is still being made."
+        film = Film(player, theme, _name(player).with_suffix(suffix))
         self._film = film, self._filmer.submit(film.make)
         self._pending.append(self._film[1])
-        return FILMING
+        return FILMING.format(film.name)
 
-    def cancel_gif(self) -> None:
+    def cancel_film(self) -> None:
         if self._film:
             self._film[0].cancel()
 
     def finish_files(self) -> None:
         self._writer.shutdown()
 
-    def finish_gif(self) -> None:
+    def finish_film(self) -> None:
         self._filmer.shutdown()
 
     def news(self) -> list[tuple[str, bool]]:
@@ -102,7 +104,7 @@ class Jobs:
         return news
 
     def _require_room(self) -> None:
-        if len(self._pending) - self.filming >= MOST_WAITING:
+        if len(self._pending) - bool(self.filming) >= MOST_WAITING:
             raise InputError("Earlier files are still being written: try again in a moment.")
 
     def _start(self, work: Callable[[], Path]) -> str:

@@ -1,17 +1,20 @@
 """One whole frame: the bars and the panel, with the current view between them."""
 
+from math import sqrt
 from typing import Any
 
 from nnsketch.app import bars, overlays
 from nnsketch.app.controls import Controls
 from nnsketch.app.panel import draw_panel
 from nnsketch.app.state import App
+from nnsketch.draw.cards import WHOLE_VIEW
 from nnsketch.draw.layout import GAP, Box
 from nnsketch.draw.pen import Pen
 from nnsketch.sketch import View
 
 SMALLEST = (1024, 640)
 ENLARGED = (896, 560)  # the room of an enlarged card, which magnifies its text too
+SMALLEST_CARD, SMALLEST_VIEW = (520, 380), (800, 500)  # in a figure
 
 
 def zoom_for(width: int, height: int, app: App, scaling: float = 1) -> float:
@@ -26,6 +29,20 @@ def zoom_for(width: int, height: int, app: App, scaling: float = 1) -> float:
     if app.player.enlarged:
         return fitting(ENLARGED)
     return min(fitting(SMALLEST), max(scaling, fitting(app.theme.room)))
+
+
+def figure_zoom(width: int, height: int, card: str) -> float:
+    """A figure of any shape has about the room of an enlarged card, and its text grows with it."""
+    least, usual = (SMALLEST_VIEW, SMALLEST) if card == WHOLE_VIEW else (SMALLEST_CARD, ENLARGED)
+    by_area = sqrt(width * height / (usual[0] * usual[1]))
+    return min(max(1, by_area), width / least[0], height / least[1])
+
+
+def draw_figure(pen: Pen, width: float, height: float, view: View[Any], card: str) -> None:
+    """One card, or all of the view's, with no controls. A single card's border lies outside."""
+    pen.spots, pen.bare = [], True
+    pen.g.background(pen.theme.page)
+    draw_view(pen, Box(0, 0, width, height).inset(6 if card == WHOLE_VIEW else -4), view, card)
 
 
 def draw_screen(
@@ -46,7 +63,7 @@ def draw_view(pen: Pen, stage: Box, view: View[Any], card: str = "") -> None:
     """All of a view, or one card of it alone. `pen.cards.names` then lists its cards."""
     with pen.view(stage, card):
         view.draw(pen, stage)
-    if card and card not in pen.cards.names:
+    if pen.cards.only and card not in pen.cards.names:
         words = f"This run has no card named {card}. Its cards are {', '.join(pen.cards.names)}."
         pen.paragraph(words, pen.card(stage), pen.theme.muted)
 

@@ -45,7 +45,7 @@ class App:
         if self.jobs.keeping_is_due:
             self.keep()
         if self.jobs.filming and not self.notice:
-            self.say(FILMING)
+            self.say(FILMING.format(self.jobs.filming))
         for words, trouble in self.jobs.news():
             self.say(words, trouble)
         if self.reading:  # it gets the time that training would have had

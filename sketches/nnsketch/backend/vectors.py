@@ -1,4 +1,4 @@
-"""Drawing to an SVG. Import it only after `java.start`."""
+"""Drawing to an SVG or a PDF. Import it only after `java.start`."""
 
 import re
 from collections.abc import Callable, Hashable
@@ -19,27 +19,28 @@ CELLS = 96  # across an image, unless it is shown large
 
 
 class VectorCanvas(Canvas):
-    """Draws shapes alone, so that the SVG holds no pixels."""
+    """Draws shapes alone, so that the file holds no pixels."""
 
     exact_text = True
+    renderer: str
 
     def __init__(self, width: int, height: int) -> None:
         super().__init__()
-        self.g = new_graphics(width, height, "processing.svg.PGraphicsSVG")
-        self.g._instance.setOutput(JClass("java.io.ByteArrayOutputStream")())
+        self.g = new_graphics(width, height, self.renderer)
+        self._output = JClass("java.io.ByteArrayOutputStream")()
+        self.g._instance.setOutput(self._output)
 
     def begin(self, graphics: Any, zoom: float, density: int = 1) -> None:
         super().begin(graphics, zoom, density)
         self._java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_ON)
 
     def text(self, words: str, x: float, y: float, size: int, colour: int) -> None:
-        """Outlines look the same without the font. Clear text over them can still be searched."""
+        """Outlines look the same without the font."""
         if words.strip():
             string, font, _ = lettering(words, size, self.scale, self.exact_text)
             layout = TextLayout(string, font, context(self.scale, self.exact_text))
             self._java.setColor(java_colour(int(colour)))
             self._java.fill(layout.getOutline(Transform.getTranslateInstance(float(x), float(y))))
-            super().text(words, x, y, size, 0)
 
     def image(self, colours: Array, box: Box) -> None:
         skip = ceil(min(colours.shape) / max(CELLS, min(box.w, box.h) / 3))
@@ -64,9 +65,29 @@ class VectorCanvas(Canvas):
     def layer(self, name: Hashable, box: Box, draw: Callable[[], None], stale: bool) -> None:
         draw()
 
-    def document(self) -> str:
+
+class PdfCanvas(VectorCanvas):
+    renderer = "processing.pdf.PGraphicsPDF"
+
+    def document(self) -> bytes:
+        self.g._instance.dispose()
+        # The second line is a comment of any four high bytes. Ours tell `--out` whose file it is.
+        return bytes(self._output.toByteArray()).replace(b"\xe2\xe3\xcf\xd3", "ñš".encode(), 1)
+
+
+class SvgCanvas(VectorCanvas):
+    renderer = "processing.svg.PGraphicsSVG"
+
+    def text(self, words: str, x: float, y: float, size: int, colour: int) -> None:
+        """Clear text over the outlines can still be searched."""
+        super().text(words, x, y, size, colour)
+        if words.strip():
+            Canvas.text(self, words, x, y, size, 0)
+
+    def document(self) -> bytes:
         text = JClass("java.io.StringWriter")()
         self._java.stream(text, True)
         svg = re.sub(r"<!DOCTYPE.*?>", "", str(text.toString()), count=1, flags=re.DOTALL)
         svg = printable(svg, keep="\r\n\t")  # a sketch may have drawn text with py5 itself
-        return svg.replace("<svg ", f'<svg viewBox="0 0 {self.g.width} {self.g.height}" ', 1)
+        box = f'viewBox="0 0 {self.g.width} {self.g.height}"'
+        return svg.replace("<svg ", f"<svg {box} ", 1).encode()

@@ -50,7 +50,7 @@ def open_window(
     canvas, scaling = Canvas(), desktop.scaling()
     pen = Pen(canvas, app.theme)
     controls = Controls(app, pen, lambda: window.show())
-    app.camera = lambda: Camera(app, app.size, scaling)
+    app.camera = lambda: Camera(app, app.size, scaling, app.player.enlarged)
     events: queue.SimpleQueue[Callable[[], Any]] = queue.SimpleQueue()
     nudge = JClass("processing.event.Event")(None, 0, 0, 0)
     timings: dict[str, list[float]] = {"frame_ms": [], "draw_ms": []}
@@ -63,7 +63,7 @@ def open_window(
         leaving.set()
         code = 1
         try:
-            if window.frame:  # a GIF may take a while to finish
+            if window.frame:  # a film may take a while to finish
                 JClass("java.awt.EventQueue").invokeLater(lambda: window.frame.setVisible(False))
             code = finish(failure)
             if stats:
@@ -223,11 +223,11 @@ def open_window(
             leave()
 
     def stop(number: int) -> None:
-        """Close as Q does, but wait for no GIF. Once saving has begun, nothing interrupts it."""
-        app.jobs.cancel_gif()
+        """Close as Q does, but wait for no film. Once saving has begun, nothing interrupts it."""
+        app.jobs.cancel_film()
         if app.closing and number != getattr(signal, "SIGHUP", 0) and not leaving.wait(2):
             # Asked twice, and a frame is stuck, perhaps in a person's own code.
-            app.jobs.finish_gif()
+            app.jobs.finish_film()
             process.end(1)
         app.closing = True
 

@@ -1,54 +1,37 @@
 """The commands that need Java: the window, `render` and `doctor`."""
 
 from contextlib import suppress
-from functools import partial
 from math import inf
 from pathlib import Path
-from typing import Literal, NoReturn
-
-import numpy as np
-from PIL.Image import Image
+from typing import NoReturn
 
 from nn_core.errors import InputError
 from nn_core.runs.settings import Declared, constant
-from nnsketch import catalogue
+from nnsketch import catalogue, sharing
 from nnsketch.app.opening import read_run
 from nnsketch.app.player import Player
 from nnsketch.app.state import App
 from nnsketch.backend import java
-from nnsketch.backend.pictures import Camera
 from nnsketch.backend.window import open_window
 from nnsketch.cli import report
 from nnsketch.cli.flags import Options, note, parse, split
 from nnsketch.cli.outputs import output_path
 from nnsketch.cli.starting import Start, StartOptions, start_from
-from nnsketch.files.gif import write_gif
 from nnsketch.files.runs import autosave
 from nnsketch.files.runs.saving import require_saveable, save
-from nnsketch.files.writing import Writer, write
-
-GIF_FRAMES = 60
-SMALLEST_SIDE, LARGEST_SIDE = 64, 8192
+from nnsketch.files.writing import write
+from nnsketch.sharing import Framing, Look
 
 
-class LookOptions(StartOptions):
-    view: str = constant("", "The view, as its tab names it: many-starts, say.")
-    theme: Literal["light", "dark", "projector"] = constant("light", "The colours and text size.")
-    size: tuple[int, ...] = constant((1280, 800), "Width and height, in pixels.")
-
-
-class WindowOptions(LookOptions):
+class WindowOptions(Look, StartOptions):
     speed: str = constant("", "Steps a frame, such as 0.1 or 50, or max.")
     frames: int | None = constant(None, "Close after this many frames.", 1, 10**9)
     save: str = constant("", "Write the visible run to this .json file on closing.")
     stats: str = constant("", "Write each frame's timing to this .json file on closing.")
 
 
-class RenderOptions(LookOptions):
-    out: str = constant("", "The .png, .svg or .gif file to write.")
-    steps: int | None = constant(
-        None, "The step to draw; without it, the saved one, or where it is solved.", 0, 10**10
-    )
+class RenderOptions(Framing, StartOptions):
+    out: str = constant("", f"The file to write: {', '.join(sharing.KINDS)}.")
 
 
 class Speed(Declared):
@@ -89,13 +72,7 @@ def reopen(arguments: list[str]) -> NoReturn:
     _open(app, options, start)
 
 
-def _app(start: Start, options: LookOptions) -> App:
-    if len(options.size) != 2 or not all(
-        SMALLEST_SIDE <= side <= LARGEST_SIDE for side in options.size
-    ):
-        raise InputError(
-            f"--size takes a width and a height, from {SMALLEST_SIDE} to {LARGEST_SIDE}."
-        )
+def _app(start: Start, options: Look) -> App:
     player = Player(start.sketch, start.run(), start.preset)
     if options.view or start.view in [view.name for view in player.views]:
         player.show(options.view.lower() or start.view)
@@ -125,7 +102,7 @@ def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
         raise InputError("--save and --stats name the same file: give each its own.")
 
     def finish(failure: BaseException | None) -> int:
-        """Everything is saved before the GIF is waited for."""
+        """Everything is saved before a film is waited for."""
         try:
             app.keep(closing=True)
             app.jobs.finish_files()
@@ -134,39 +111,19 @@ def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
         finally:
             code = report(failure) if failure else 0
             if app.jobs.filming:
-                note("Finishing the GIF… Ctrl-C gives it up.")
-            app.jobs.finish_gif()
+                note(f"Finishing the {app.jobs.filming}… Ctrl-C gives it up.")
+            app.jobs.finish_film()
             note(*(words for words, _ in app.jobs.news()))
         return code
 
-    open_window(app, (options.size[0], options.size[1]), options.frames, stats, finish)
+    open_window(app, options.size, options.frames, stats, finish)
 
 
 def render(arguments: list[str]) -> None:
     start, options = start_from("render", arguments, RenderOptions)
-    kind = Path(options.out).suffix.lower()
-    if kind not in (".png", ".svg", ".gif"):
-        raise InputError("render needs --out FILE, with a name that ends in .png, .svg or .gif.")
-    path, app = output_path(options.out, kind, start.inputs), _app(start, options)
-    player, last = app.player, options.steps
-    camera = Camera(app, (options.size[0], options.size[1]))
-    if last is None:
-        as_saved = player.run.end and player.clock is player.run
-        last = player.run.step if as_saved else player.view.story_end()
-
-    def picture_at(moment: float) -> Image:
-        player.pose(moment)
-        return camera.picture()
-
-    writer: Writer
-    if kind == ".gif":
-        # A short story moves between steps too, so that its animation is seen.
-        moments = np.linspace(0, last, min(GIF_FRAMES, 16 * last) + 1).tolist()
-        writer = partial(write_gif, pictures=map(picture_at, moments))
-    else:
-        player.pose(last)
-        writer = camera.png() if kind == ".png" else camera.svg()
-    note(f"Saved {write(path, writer)}")
+    kind = sharing.kind_of(options.out)
+    path = output_path(options.out, kind, start.inputs)
+    note(f"Saved {write(path, sharing.writer(_app(start, options), kind, options))}")
 
 
 def doctor(arguments: list[str]) -> int:

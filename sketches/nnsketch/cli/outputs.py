@@ -13,11 +13,18 @@ from nnsketch.files.writing import WriteError, rehearse
 KINDS = {
     "run": ("a saved run", rb'\s*\{\s*"format"\s*:\s*"nnsketch run"'),
     "stats": ("a file of frame timings", rb'\{"frame_ms"'),
+    "marks": ("a mark sheet", rb"(\xef\xbb\xbf)?file,student,sketch,.*,same run as\r?\n"),
     ".csv": ("an exported history", rb"step,(?=.*\berror\b)(?=.*\bsolved\b)"),
     ".py": ("an exported net", rb'"""A net trained by nnsketch'),
     ".npz": ("a NumPy archive", rb"(?s)PK\x03\x04.{26}[^\0]*\.npy"),
     ".png": ("a PNG picture", rb"\x89PNG"),
     ".gif": ("a GIF", rb"GIF8"),
+    ".mp4": ("an MP4 film", rb"(?s).{4}ftyp"),
+    ".pdf": ("a PDF that nnsketch made", "%PDF-1.4\n%ñš".encode()),
+    ".html": (
+        "a page that nnsketch made",
+        rb'<!doctype html>\s*<meta name="generator" content="nns',
+    ),
     ".svg": ("an SVG picture", rb"(<\?xml[^>]*>)?\s*<svg"),
 }
 
