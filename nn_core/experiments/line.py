@@ -12,6 +12,8 @@ from nn_core.data import Array, Data, Table, datasets
 from nn_core.data.separable import separable
 from nn_core.errors import InputError
 from nn_core.experiments.points import Points, PointSettings, make_points, source, suggest_split
+from nn_core.experiments.row_script import row_reader
+from nn_core.experiments.standards import comparison
 from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier, Remedy
 from nn_core.runs.experiment import Experiment, Measures, State
 from nn_core.runs.settings import constant
@@ -97,6 +99,9 @@ class Line(Experiment[LineSettings]):
             measures |= {"test_error": missed, "test_accuracy": 1 - missed / tested}
         return measures
 
+    def comparison(self) -> dict[str, Any]:
+        return comparison(self.points, self.predict)
+
     def causes(self, earlier: Earlier) -> list[str]:
         unsolved = Cause.NO_LINE if _separable(self.points) is False else Cause.LEARNING
         return [Cause.SOLVED if done else unsolved for done in self.measure()["solved"]]
@@ -150,11 +155,12 @@ class Line(Experiment[LineSettings]):
         *weights, bias = self.own_weights().tolist()
         table = self.points.table
         return (
+            f"{row_reader(self.points)}\n\n"
             f"FEATURES = {table.features!r}\nCLASSES = {table.classes!r}\n"
             f"WEIGHTS = np.array({weights!r})\nBIAS = {bias!r}\n\n\n"
-            "def predict(inputs):\n"
-            '    """One class for each row of FEATURES."""\n'
-            "    sums = np.atleast_2d(inputs) @ WEIGHTS + BIAS\n"
+            "def predict(rows):\n"
+            '    """One class for each row of COLUMNS."""\n'
+            "    sums = inputs_of(rows) @ WEIGHTS + BIAS\n"
             "    return [CLASSES[int(total >= 0)] for total in sums]\n"
         )
 
@@ -184,9 +190,7 @@ def two_classes(table: Table, names: tuple[str, ...]) -> Table:
         raise InputError(f"--classes takes two of: {', '.join(table.classes[:12])}.")
     first, second = (table.targets == table.classes.index(name) for name in names)
     kept = first | second
-    return replace(
-        table, inputs=table.inputs[kept], targets=second[kept].astype(int), classes=names
-    )
+    return replace(table.take(kept), targets=second[kept].astype(int), classes=names)
 
 
 def _biased(inputs: Array) -> Array:

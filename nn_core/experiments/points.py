@@ -10,6 +10,7 @@ import numpy as np
 from nn_core import randomness
 from nn_core.data import Array, Data, Table, datasets
 from nn_core.errors import InputError
+from nn_core.experiments.reading import TableChoices
 from nn_core.runs.experiment import Edit
 from nn_core.runs.settings import Settings, constant
 
@@ -34,7 +35,7 @@ def _line_constant(default: float, meaning: str, limit: float) -> Any:
     return constant(default, meaning, -limit, limit, **options)
 
 
-class PointSettings(Settings):
+class PointSettings(TableChoices, Settings):
     data: str = data_constant("line")
     slope: float = _line_constant(0.9, "The slope of the true line.", 10)
     intercept: float = _line_constant(-0.2, "Where the true line crosses x = 0.", 1)
@@ -53,8 +54,6 @@ class PointSettings(Settings):
         5, "Picks the points and the test split, which all starts share.", 0, 999_999_999,
         step=1, group="Data", applies=_is_not_gate, picks_data=True,
     )  # fmt: skip
-    label: str = constant("", "A table's answer column; the last, unless named.", group=None)
-    features: tuple[str, ...] = constant((), "A table's input columns, if not all.", group=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +68,13 @@ class Points:
     bounds: Array  # (features, 2) the range to draw
 
     def scaled(self, inputs: Array) -> Array:
-        return (inputs - self.centre) / self.scale
+        """A missing input, NaN, becomes the mean of the training rows."""
+        return np.where(np.isnan(inputs), 0, (inputs - self.centre) / self.scale)
+
+    @property
+    def judged(self) -> slice:
+        """The test rows or, if there are none, the training rows."""
+        return slice(self.trained if self.trained < len(self.ids) else 0, None)
 
     @cached_property
     def varying(self) -> list[int]:
@@ -131,12 +136,15 @@ def _split(table: Table, test_share: float, seed: int) -> Points:
         is_test[members[: min(round(test_share * len(members)), len(members) - 1)]] = True
     order = np.concatenate([order[~is_test], order[is_test]])
     trained = rows - int(is_test.sum())
-    table = replace(table, inputs=table.inputs[order], targets=table.targets[order])
+    table = table.take(order).filled_from(slice(trained))
 
     if table.form != "measurements":
         reach = (-0.2, 1.2) if table.form == "gate" else (-1.05, 1.05)
         return Points(table, trained, order, np.zeros(2), np.ones(2), np.array([reach, reach]))
     centre, scale = centre_and_scale(table.inputs[:trained])
+    for column, span in zip(table.sources, table.spans, strict=True):
+        if column.words:  # scaled, a rare word would shout down the common ones
+            scale[span] = 1
     low, high = table.inputs.min(axis=0), table.inputs.max(axis=0)
     margin = np.where(high > low, 0.06 * (high - low), scale)
     return Points(table, trained, order, centre, scale, np.c_[low - margin, high + margin])
@@ -164,5 +172,6 @@ def _edited(points: Points, data_edits: tuple[Edit, ...]) -> Points:
     if not trained:
         raise InputError("That is the last training point: add another before you remove it.")
     inputs = np.concatenate([added[:, 1:], table.inputs])
-    table = replace(table, inputs=inputs[kept], targets=targets[kept])
+    gaps = None if table.gaps is None else np.pad(table.gaps, [(len(added), 0), (0, 0)])
+    table = replace(table, inputs=inputs, targets=targets, gaps=gaps).take(kept)
     return replace(points, table=table, trained=trained, ids=ids[kept])

@@ -93,6 +93,10 @@ class Experiment(Generic[Constants]):
         """`measure` on every example, for experiments that chart a sample of large data."""
         return self.measure()
 
+    def comparison(self) -> dict[str, Any]:
+        """What a result says besides, to judge its scores by: a baseline, say."""
+        return {}
+
     def causes(self, earlier: Earlier) -> list[str]:
         """For each start: "solved", "learning", or a few words on why it is failing."""
         return [Cause.SOLVED if done else Cause.LEARNING for done in np.ravel(self.are_solved())]
@@ -108,6 +112,10 @@ class Experiment(Generic[Constants]):
     def predict(self, inputs: Array) -> list[Any]:
         """The first start's answers for new examples, in the data's own units and labels."""
         raise InputError(f"The {self.name} sketch makes no predictions: give it `predict`.")
+
+    def probabilities(self, inputs: Array) -> dict[str, Array]:
+        """How likely each answer is for each new example, where the net can tell."""
+        return {}
 
     def script(self) -> str:
         """The source of a NumPy function `predict` that gives the same answers."""

@@ -230,8 +230,9 @@ class Run(Generic[Kind]):
             "error": measures["error"],
             "accuracy": measures.get("accuracy"),
             "test_accuracy": measures.get("test_accuracy"),
+            "test_error": measures.get("test_error"),
             "examples": self.experiment.examples,
-        }
+        } | self.experiment.comparison()
 
     def settings_at(self, step: int) -> Settings:
         made = (edit for edit in self.edits if edit.kind == "constant" and edit.step <= step)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nn_core.data import Data, datasets
 from nn_core.errors import InputError
 from nn_core.experiments.points import PointSettings
+from nn_core.experiments.reading import TableChoices
 from nn_core.runs.diagnosis import Remedy
 from nn_core.runs.experiment import Experiment
 from nn_core.runs.run import Run
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from nnsketch.files.runs.saving import Opened
 
 BUILT_IN = {"perceptron": "Perceptron", "xor": "XOR", "letters": "Letters"}
-READING = ("data", "label", "features", "grid", "font_size")  # settings that say what to read
+READING = ("data", *TableChoices.model_fields, "grid", "font_size")  # they say what to read
 files_run: set[str] = set()
 own_sketches: dict[str, tuple[Sketch, Path]] = {}
 
@@ -56,9 +57,15 @@ def add_sketch(path: Path) -> Sketch:
 
 
 def prepare(
-    sketch: Sketch, chosen: Mapping[str, Any], preset: Preset | None = None
+    sketch: Sketch,
+    chosen: Mapping[str, Any],
+    preset: Preset | None = None,
+    read: tuple[Data, list[str]] | None = None,
 ) -> tuple[Settings, Data, list[str]]:
-    """Settings, data and notes on what was read. `chosen` overrides the preset."""
+    """Settings, data and notes on what was read. `chosen` overrides the preset.
+
+    `read` is the data and its notes, if the caller has them already.
+    """
     values = dict(chosen)
     if preset:
         if preset.sketch != sketch.name:
@@ -70,48 +77,75 @@ def prepare(
         }
         values |= chosen
     kind = sketch.experiment
-    data, notes = read_data(
-        sketch, kind.settings_type.of({k: values[k] for k in READING if k in values})
-    )
+    data, notes = read or read_data(sketch, values)
     if data and "data" in values:
         values["data"] = data.name  # a saved run holds the data, and no path of its author's
-    settings = kind.settings_type.of(kind.suggest(values, data) | values)
-    idle = [name for name in chosen if not settings.about(name).applies(settings)]
-    idle += [name for name in ("label", "features") if name in chosen and not data]
+    settings = kind.settings_type.of(_declared(sketch, kind.suggest(values, data) | values))
+    idle = [
+        name for name in _declared(sketch, chosen) if not settings.about(name).applies(settings)
+    ]
+    idle += [name for name in TableChoices.model_fields if name in chosen and not data]
     notes += [f"--{name.replace('_', '-')} has no effect with these settings." for name in idle]
     if values.get("data") == "three-class" and not getattr(settings, "classes", True):
         notes.append("A perceptron tells two classes apart, so it learns A and B; see --classes.")
     return settings, data, notes
 
 
-def read_data(sketch: Sketch, settings: Any) -> tuple[Data, list[str]]:
+def reading_flags(sketch: Sketch) -> dict[str, Any]:
+    """Any sketch that reads tables takes these, whether or not it declares them."""
+    names = ("data", *TableChoices.model_fields) if sketch.reads == "table" else ()
+    fields = PointSettings.model_fields
+    return {n: fields[n] for n in names if n not in sketch.experiment.settings_type.model_fields}
+
+
+def _declared(sketch: Sketch, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in reading_flags(sketch)}
+
+
+def _reading(sketch: Sketch, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that say what to read, with the sketch's defaults."""
+    given = {name: values[name] for name in READING if name in values}
+    return given | dict(sketch.experiment.settings_type.of(_declared(sketch, given)))
+
+
+def read_data(sketch: Sketch, values: Mapping[str, Any]) -> tuple[Data, list[str]]:
     if sketch.reads == "letters":
         from nnsketch.files.glyphs import letters
 
-        if settings.data == "font":
+        said = _reading(sketch, values)
+        if said["data"] == "font":
             return letters.font(), []
-        path = user_path(settings.data)
-        return letters.read_glyphs(path, settings.label, settings.grid, settings.font_size)
-    if sketch.reads == "table" and settings.data not in datasets.NAMES:
+        path = user_path(said["data"])
+        return letters.read_glyphs(path, said["label"], said["grid"], said["font_size"])
+    if wanted := table_wanted(sketch, values):
         from nnsketch.files import tables
 
-        folder = Path(str(resources.files("nnsketch_assets") / "tables"))
-        samples = {sample.stem: sample for sample in sorted(folder.glob("*.csv"))}
-        path = samples.get(settings.data, user_path(settings.data))
-        if not path.suffix and not path.exists():
-            known = ", ".join([*datasets.NAMES, *samples])
-            raise InputError(f"There is no data set or file {settings.data}: try {known}.")
-        return tables.read_table(path, settings.label, settings.features)
+        return tables.read_table(*wanted)
     return None, []
+
+
+def table_wanted(sketch: Sketch, values: Mapping[str, Any]) -> tuple[Path, TableChoices] | None:
+    """The table's file that these values name, if they do, and what they say about it."""
+    said = _reading(sketch, values)
+    if sketch.reads != "table" or said.get("data", "") in ("", *datasets.NAMES):
+        return None
+    folder = Path(str(resources.files("nnsketch_assets") / "tables"))
+    samples = {sample.stem: sample for sample in sorted(folder.glob("*.csv"))}
+    path = samples.get(said["data"], user_path(said["data"]))
+    if not path.suffix and not path.exists():
+        known = ", ".join([*datasets.NAMES, *samples])
+        raise InputError(f"There is no data set or file {said['data']}: try {known}.")
+    return path, TableChoices.of({k: v for k, v in said.items() if k in TableChoices.model_fields})
 
 
 def own_choices(run: Run[Any]) -> dict[str, Any]:
     """The constants that a person changed from what suits this data: they outlive the data."""
     settings = run.settings
-    suited = run.kind.suggest({"data": settings.data}, run.data)
-    usual = dict(type(settings)()) | suited
+    split = {k: value for k, value in settings if k in ("data_seed", "test_share")}
+    named = {k: value for k, value in settings if k == "data"}
+    usual = [dict(type(settings)()) | run.kind.suggest(v, run.data) for v in (named, named | split)]
     of_the_data = (*READING, "classes", "letters")
-    return {k: value for k, value in settings if value != usual[k] and k not in of_the_data}
+    return {k: v for k, v in settings if k not in of_the_data and all(v != u[k] for u in usual)}
 
 
 def start(sketch: str, preset: str | Path | None = None, **settings: Any) -> Run[Any]:

@@ -35,6 +35,14 @@ class Dialog:
     def pick(self, direction: int) -> None:
         self.picked = (self.picked + direction) % max(1, len(self.shown))
 
+    def press(self, key: str) -> None:
+        if key in ("Up", "Down"):
+            self.pick(1 if key == "Down" else -1)
+        elif key == "Backspace":
+            self.retype(self.text[:-1])
+        elif len(key) == 1:
+            self.retype(self.text + key)
+
     def submit(self) -> Any:
         return self.answer(self.shown[self.picked].value if self.shown else self.text)
 

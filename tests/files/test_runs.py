@@ -54,9 +54,8 @@ def test_a_run_holds_its_data_and_no_path(nnsketch, tmp_path):
     assert str(tmp_path) not in Path("run.json").read_text()
     assert nnsketch("check run.json").code == 0
     Path("new.csv").write_text("weight;size\n3900;39\nNA;1\n100;1\n")
-    assert nnsketch("predict run.json new.csv --json").json == {
-        "predictions": ["=big", None, "it's <small>"]
-    }
+    predictions = nnsketch("predict run.json new.csv --json").json["predictions"]
+    assert predictions == ["=big", "it's <small>", "it's <small>"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 import csv
+import gzip
 import io
 import random
 from contextlib import suppress
+from dataclasses import replace
 from importlib import resources
 
 import numpy as np
@@ -11,7 +13,9 @@ from sklearn import datasets
 
 from nn_core.data import Table
 from nn_core.errors import InputError
-from nnsketch.files.tables import read_points, read_table, table_text
+from nn_core.experiments.reading import TableChoices
+from nnsketch.files import tables
+from nnsketch.files.tables import read_points, table_text
 
 CLEAN = "width,mass,kind\n1.5,-2.25,café\n1200.5,3.5,pear\n2.125,4,café\n3,0.5,pear\n7,1,pear\n"
 INPUTS = [[1.5, -2.25], [1200.5, 3.5], [2.125, 4], [3, 0.5], [7, 1]]
@@ -31,14 +35,21 @@ def save(tmp_path):
     return write
 
 
+def read_table(path, label=(), features=(), **choices):
+    return tables.read_table(path, TableChoices(label=label, features=features, **choices))
+
+
 def answers(table):
     return [table.classes[target] for target in table.targets]
 
 
-def workbook(cells):
+def workbook(cells, merged=()):
     book = openpyxl.Workbook()
-    book.active["A1"] = "See the next sheet"
+    book.active.append(["Survey of fruit"])
+    book.active.append(["Year", 2024])
     sheet = book.create_sheet("Data")
+    for span in merged:
+        sheet.merge_cells(span)
     for place, value in cells.items():
         sheet[place] = value
     content = io.BytesIO()
@@ -79,6 +90,23 @@ RESAVED = {
     "years": "\n".join(["2023,2024,kind", *BODY]),
     "numpy header": "# " + CLEAN.replace(",", " "),
     "text column": f"who,{HEADER}\n" + "".join(f'"Lee, Ann",{line}\n' for line in BODY),
+    "doubled tabs": CLEAN.replace(",", "\t").replace("3.5", "\t3.5").replace("mass", "mass\t"),
+    "units": CLEAN.replace("kind\n", "kind\nmm,g,\n"),
+    "units in brackets": CLEAN.replace("kind\n", "kind\n[mm],(stone),-\n"),
+    "currency": "\n".join([HEADER, *(f"${line}" for line in BODY)]),
+    "per cent": GERMAN.replace(";p", " %;p").replace(";c", " %;c"),
+    "total": CLEAN + "1214.125,6.75,Total\n",
+    "named total": f"who,{HEADER}\n{NUMBERED}Total,1214.125,6.75,\n".replace("who", "id"),
+    "footnote": CLEAN + "Source: the orchard,,\n",
+    "remark": CLEAN.replace("3,0.5", "# weighed again\n3,0.5"),
+    "repeated header": CLEAN.replace("3,0.5", f"{HEADER}\n3,0.5"),
+    "dates": f"when,{HEADER}\n"
+    + "".join(f"2024-03-0{n % 2 + 1},{x}\n" for n, x in enumerate(BODY)),
+    "comments last": f"{HEADER},note\n" + "".join(f"{x},tree {n}\n" for n, x in enumerate(BODY)),
+    "label first": "\n".join(",".join(np.roll(x.split(","), 1)) for x in CLEAN.splitlines()),
+    "single quotes": CLEAN.replace("pear", "'pear'"),
+    "arff": "% fruit\n@RELATION f\n@attribute width real\n@attribute 'mass' real\n"
+    "@attribute kind {café,pear}\n@data\n% rows\n" + "\n".join(BODY),
     "letter case": CLEAN.replace("pear", " PEAR", 1),
 }
 
@@ -92,7 +120,7 @@ def test_a_resaved_table_reads_like_the_clean_one(save, form):
     assert read_points(path, table)[0].tolist() == INPUTS
 
 
-def test_a_workbook_is_read_from_its_first_sheet_of_numbers(save):
+def test_a_workbook_is_read_from_its_sheet_of_data(save):
     rows = [["Lab 3"], [], HEADER.split(",")]
     rows += [[*row, kind] for row, kind in zip(INPUTS, KINDS, strict=True)]
     cells = {
@@ -102,7 +130,11 @@ def test_a_workbook_is_read_from_its_first_sheet_of_numbers(save):
     }
     table, notes = read_table(save(workbook(cells), "lab.XLSX"))
     assert (table.inputs.tolist(), answers(table)) == (INPUTS, KINDS)
-    assert "Read only the sheet Data, of 2." in notes
+    assert "Read only the sheet Data, of 2: see --sheet." in notes
+    merged = workbook({k: v for k, v in cells.items() if k != "D9"}, ["D8:D9", "B2:D2"])
+    assert answers(read_table(save(merged, "lab.xlsx"))[0]) == KINDS
+    with pytest.raises(InputError, match=r"no sheet Results, only 2 sheets"):
+        read_table(save(merged, "lab.xlsx"), sheet="Results")
     with pytest.raises(InputError, match=r"lab.xlsx, line 6: 'heavy' in mass"):
         read_table(save(workbook(cells | {"C6": "heavy"}), "lab.xlsx"))
     with pytest.raises(InputError, match="limit"):
@@ -136,26 +168,41 @@ def test_utf8_is_never_taken_for_another_encoding(save, words):
 def test_notes_count_and_name_what_is_left_out(save):
     text = "Lab\nwho,x,y,kind\nA,1,2,a\nB,NA,2,a\nC,3,?,b\nD,4,5,\nE,6,7,b\nF,8,9,B\nG,8,9,b\n"
     table, notes = read_table(save(text))
-    assert table.inputs.tolist() == [[1, 2], [6, 7], [8, 9], [8, 9]]
+    assert table.inputs.tolist() == [[1, 2], [5.2, 2], [3, 5.8], [6, 7], [8, 9], [8, 9]]
     assert notes == [
-        "Read 4 rows of points.csv: 2 inputs (x, y); kind is 2 classes (a, b).",
+        "Read 6 rows of points.csv: 2 inputs (x, y); kind is 2 classes (a, b).",
         "Skipped the title: 1 line (1).",
-        "Left out 1 text column (who): if the answers are there, use --label.",
-        "Left out for a missing value: 3 lines (4, 5, 6).",
-        "Took 2 spellings (b, B) as one class, b.",
+        "Took 2 spellings (b, B) in kind as one, b.",
+        "Left out 1 text column (who).",
+        "Left out for a missing answer: 1 line (6).",
+        "Missing inputs, which get the training rows' mean: 1 in x, 1 in y.",
     ]
+
+
+def test_gzip_and_a_named_encoding_are_read(save):
+    assert answers(read_table(save(gzip.compress(CLEAN.encode()), "a.csv.gz"))[0]) == KINDS
+    polish = save("1,2,żółw\n3,4,łoś\n".encode("cp1250"))
+    assert answers(read_table(polish, encoding="cp1250")[0]) == ["żółw", "łoś"]
+    for wrong in ("utf-8", "klingon"):
+        with pytest.raises(InputError, match=f"cannot be read as {wrong}"):
+            read_table(polish, encoding=wrong)
+
+
+@pytest.mark.parametrize("word", ["pêche", "año", "£", "Größe", "µm", "Ærø"])
+def test_excels_western_csv_comes_out_right(save, word):
+    assert answers(read_table(save(f"1,2,{word}\n3,4,b\n".encode("cp1252")))[0]) == [word, "b"]
 
 
 def test_columns_are_picked_by_name_or_number(save):
     path = save("Kind,Petal Width,b,c\nx,1,2,3\ny,4,5,6\n", "xor")
     table, _ = read_table(path, " kind", ("4", "petalwidth"))
-    assert (table.label, table.features) == ("Kind", ("c", "Petal Width"))
-    assert table.inputs.tolist() == [[3, 1], [6, 4]]
+    assert (table.label, table.features) == ("Kind", ("Petal Width", "c"))
+    assert table.inputs.tolist() == [[1, 3], [4, 6]]
     assert table.name == "xor (file)"
     with pytest.raises(InputError, match="no column 5"):
         read_table(path, "5")
     with pytest.raises(InputError, match="both the label and an input"):
-        read_table(path, "", ("c",))
+        read_table(path, "c", ("c",))
 
 
 @pytest.mark.parametrize(
@@ -164,7 +211,7 @@ def test_columns_are_picked_by_name_or_number(save):
         ("10 2 2.0 1.0 10 1", ("1", "2", "10")),
         ("+1 -1", ("-1", "+1")),
         ("b None a -", ("-", "a", "b", "None")),
-        ("1_2 12 12", ("12", "1_2")),
+        ("1_2 12 1_2 12", ("12", "1_2")),
         ("0.5 1.5 0.5 1.5", ()),
         ("100 250 310 480", ()),
     ],
@@ -179,7 +226,9 @@ def test_labels_are_classes_or_a_quantity_in_any_row_order(save, labels, classes
 @pytest.mark.parametrize(
     ("first", "second", "values"),
     [
-        ("1.234", "5", [1.234, 5]),
+        ("1.200", "850", [1200, 850]),
+        ("$1,234", "$5", [1234, 5]),
+        ("1.234", "0.567", [1.234, 0.567]),
         ("1,234", "0,5", [1.234, 0.5]),
         ("1,234", "0.5", [1234, 0.5]),
         ("1.234", "0,5", [1234, 0.5]),
@@ -197,8 +246,10 @@ REFUSED = {
     "line 2: 'about 1.5' in width": CLEAN.replace("1.5", "about 1.5"),
     "line 1: 'x' in column 2": "1,x,a\n2,3,b\n4,5,a\n",
     "line 2: 'a' in width": CLEAN.replace("1.5,-2.25", "a,b"),
-    "line 7: 'width' in width": CLEAN + CLEAN,
-    "line 2: '2 kg' in y": "x,y,k\n1,2 kg,a\n3,4 kg,b\n",
+    "line 4: '300 g' in y has another unit": "x,y,k\n1,2 kg,a\n3,4 kg,b\n5,300 g,a\n",
+    "line 2: '1.234' in x could be": "x;k\n1.234;a\n5;b\n",
+    "line 2: '1.200' in x could be": "x,y,k\n1.200,0.5,a\n850,1.5,b\n",
+    "ARFF file is sparse": "@relation a\n@attribute x real\n@data\n{0 1}\n",
     "line 4: 'high' in y": "x,y\n1,0.5\n2,0.7\n3,high\n",
     "line 3: 'inf' in mass is infinite": CLEAN.replace("3.5", "inf"),
     "line 3: '1e200' in mass": CLEAN.replace("3.5", "1e200"),
@@ -206,11 +257,13 @@ REFUSED = {
     "line 2: '1,234' in x could be": "x;k\n1,234;a\n5;b\n",
     "line 3: a quote": CLEAN.replace("pear", '"pear', 1),
     "only one class": CLEAN.replace("café", "Pear"),
-    "over 100 different labels": "".join(f"0.5,name{at}\n" for at in range(101)),
+    "over 100 different words": "".join(f"0.5,name{at}\n" for at in range(101)).join(
+        ["x,class\n", ""]
+    ),
     "every row lacks kind": "x,kind\n1,\n2,\n",
     "same name": "x,x,k\n1,2,a\n3,4,b\n",
-    "no column of plain numbers": "1\n2\n",
-    "no rows of numbers": HEADER,
+    "no column of numbers": "1\n2\n",
+    "only one row": HEADER,
     "is empty": "",
     "binary": bytes(range(256)) * 4,
     "over 1,000,000 rows": "1,a\n" * 1_001_000,
@@ -227,7 +280,7 @@ def test_bad_tables_are_refused_with_the_cause(save, cause):
 def test_files_that_cannot_be_read_are_refused(save, tmp_path):
     huge = save("", "huge.csv")
     with huge.open("wb") as file:
-        file.truncate(100_000_001)
+        file.truncate(250_000_001)
     for path in (tmp_path, tmp_path / "absent.csv", save("PK", "broken.xlsx"), huge):
         with pytest.raises(InputError, match=path.name):
             read_table(path)
@@ -247,7 +300,7 @@ def test_damaged_tables_raise_nothing_but_input_errors(save):
 
 
 NAN = float("nan")
-LABEL_FIRST = "kind,who,a,b,c\n0,Ann,1.5,2,3\n1,Bo,4.5,5,6\n"
+LABEL_FIRST = "kind,who,a,b,c\n0,Ann,1.5,2,3\n1,Bo,4.5,5,6\n1,Di,4.5,5,6\n"
 
 
 @pytest.mark.parametrize(
@@ -260,8 +313,8 @@ LABEL_FIRST = "kind,who,a,b,c\n0,Ann,1.5,2,3\n1,Bo,4.5,5,6\n"
         (CLEAN, (), "1,2,unheard of\n", [[1, 2]]),
         (CLEAN, (), "1,NA\n,4\n5,6\n", [[1, NAN], [NAN, 4], [5, 6]]),
         (LABEL_FIRST, ("kind",), "1,Cy,7,8,9\n", [[7, 8, 9]]),
-        (LABEL_FIRST, ("kind", ("c", "a")), "a,b,c\n7,8,9\n", [[9, 7]]),
-        (LABEL_FIRST.split("\n", 1)[1], ("1", ("5", "3")), "1,Cy,7,8,9\n", [[9, 7]]),
+        (LABEL_FIRST, ("kind", ("c", "a")), "c,b,a\n7,8,9\n", [[9, 7]]),
+        (LABEL_FIRST.split("\n", 1)[1], ("1", ("5", "3")), "1,Cy,7,8,9\n", [[7, 9]]),
         (NUMBERED, (), "8,9\n", [[8, 9]]),
         ("a,b,out\n0,0,0\n0,1,1\n", (), "1,0,1\n", [[1, 0]]),
         ("out,a,b\n0,0,0\n1,1,1\n", ("out",), "1,0,1\n", [[0, 1]]),
@@ -277,6 +330,8 @@ LABEL_FIRST = "kind,who,a,b,c\n0,Ann,1.5,2,3\n1,Bo,4.5,5,6\n"
 def test_new_points_are_matched_to_the_training_columns(save, training, options, new, expected):
     like, _ = read_table(save(training), *options)
     np.testing.assert_array_equal(read_points(save(new), like)[0], expected)
+    without_columns = replace(like, columns=(), gaps=None)  # as format 1 holds it
+    np.testing.assert_array_equal(read_points(save(new), without_columns)[0], expected)
 
 
 @pytest.mark.parametrize("new", ["1,0,0.5\n", "a,z\n1,2\n", "5\n"])

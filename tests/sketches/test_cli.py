@@ -17,7 +17,7 @@ ONE = {"sketch", "steps", "solved", "solved_at", "error", "accuracy", "test_accu
 @pytest.mark.parametrize(("sketch", "examples"), [("perceptron", 500), ("xor", 4), ("letters", 5)])
 def test_train_stops_when_first_solved(sketch, examples, nnsketch):
     result = nnsketch(f"train {sketch} --json").json
-    assert set(result) == ONE | {"settings", "seconds"}
+    assert set(result) >= ONE | {"settings", "seconds", "test_error"}
     assert result["solved"] and result["solved_at"] == result["steps"] > 3
     assert (result["accuracy"], result["test_accuracy"], result["examples"]) == (1, None, examples)
     earlier = result["steps"] - (100 if result["steps"] > 1000 else 1)

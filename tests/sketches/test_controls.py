@@ -181,10 +181,9 @@ def test_a_bad_file_leaves_the_run_and_a_good_one_asks_for_two_classes():
     Path("good.csv").write_text("a,b,c\n1,2,x\n3,4,y\n4,5,z\n")
     driver = Driver("perceptron")
     run = driver.run
-    driver.keys("o", *"bad", "Enter")
-    driver.frames(2)
-    assert driver.run is run and "bad.csv, line 3" in driver.app.notice
-    driver.keys("o", *"good", "Enter")
+    driver.keys("o", *"bad", "Enter", "Enter")
+    assert driver.run is run and "bad.csv, line 3" in driver.app.dialog.problem
+    driver.keys("Esc", "o", *"good", "Enter", "Enter")
     driver.frames(2)
     driver.keys("z", "Enter", "Enter")
     assert driver.run.experiment.points.table.classes == ("z", "x")

@@ -23,8 +23,8 @@ class Extras(NamedTuple):
 
 
 class Examples:
-    def __init__(self, points: Points, centred: bool, extras: Extras) -> None:
-        table = points.table
+    def __init__(self, points: Points, centred: bool, extras: Extras, every_class: bool) -> None:
+        table, self.every_class = points.table, every_class
         self.is_gate = table.form == "gate"
         if centred and self.is_gate:
             points = replace(points, centre=np.full(2, 0.5), scale=np.full(2, 0.5))
@@ -80,6 +80,11 @@ class Examples:
     @cached_property
     def measured(self) -> tuple[Array, Array]:
         return self.rows(self.sample)
+
+    @cached_property
+    def is_learnt(self) -> Array:
+        """Whether each class has any training rows."""
+        return np.isin(range(len(self.classes)), self.points.table.targets[: self.points.trained])
 
     @cached_property
     def needs_bend(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nn_core.data import Array, Data
+from nn_core.experiments.standards import comparison
 from nn_core.experiments.xor.diagnosis import describe
 from nn_core.experiments.xor.point_net import PointNet
 from nn_core.experiments.xor.script import write_script
@@ -53,6 +54,16 @@ class Xor(PointNet):
         choices = outputs.argmax(axis=1) if self.task.outputs > 1 else outputs[:, 0] > 0.5
         return [self.task.classes[int(choice)] for choice in choices]
 
+    def probabilities(self, inputs: Array) -> dict[str, Array]:
+        if not self.task.classes:
+            return {}
+        outputs = self.outputs(inputs)[0].astype(float)
+        shares = outputs if self.task.outputs > 1 else np.c_[1 - outputs, outputs]
+        return dict(zip(self.task.classes, shares.T / shares.sum(axis=1), strict=True))
+
+    def comparison(self) -> dict[str, Any]:
+        return comparison(self.points, self.predict)
+
     def arrays(self) -> dict[str, Array]:
         arrays = {
             "centre": self.points.centre,
@@ -69,9 +80,9 @@ class Xor(PointNet):
         return arrays | {"target_centre": centre, "target_scale": scale}
 
     def script(self) -> str:
-        """The source of a stand-alone `predict(inputs)`, to follow `import numpy as np`."""
+        """The source of a stand-alone `predict(rows)`, to follow `import numpy as np`."""
         first = [layer[0] for layer in self.layers]
-        return write_script(self.task, first, self.settings.activation)
+        return write_script(self.task, first, self.settings.activation, self.net.output)
 
     @np.errstate(all="ignore")
     def explain(self) -> Update:

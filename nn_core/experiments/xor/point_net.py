@@ -35,6 +35,7 @@ class PointNet(NetExperiment[XorSettings]):
             make_points(table, settings, self.data_edits),
             settings.centred,
             Extras(settings.squares, settings.product, settings.sines),
+            settings.every_class,
         )
         self.points, self.input_names = task.points, task.input_names
         self.examples, self.rule = len(table.inputs), scoring.rule(task)
@@ -144,6 +145,15 @@ class PointNet(NetExperiment[XorSettings]):
         return self.net.layers(self.weights)
 
     @property
+    def settles(self) -> bool:
+        """A penalty stops a net of measurements short of every answer, and Adam gets there soon."""
+        settings = self.settings
+        is_held = (
+            not settings.evolves and settings.optimiser == "adam" and bool(np.all(settings.l2))
+        )
+        return is_held and self.points.table.form == "measurements"
+
+    @property
     def restart_count(self) -> int:
         return 0 if self.settings.evolves else int(self.state["restarts"][0])
 
@@ -180,4 +190,6 @@ class PointNet(NetExperiment[XorSettings]):
         require_memory(self.footprint + shared, "use fewer rows, inputs or classes")
         work = self.net_count * self.net.weight_count * (self.batch_size + 100)
         usual = 2000 if self.settings.evolves else 50_000 if self.task.is_gate else 20_000
+        if self.settles:
+            usual = int(np.clip(self.points.trained // 2000 * 1000, 3000, 10_000))
         self.limit = min(usual, max(100, MOST_WORK // work // 100 * 100))

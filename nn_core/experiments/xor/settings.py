@@ -6,7 +6,14 @@ from typing import Any, Literal
 from pydantic import field_validator
 
 from nn_core.data import Data, Table, datasets
-from nn_core.experiments.points import PointSettings, data_constant, suggest_split
+from nn_core.experiments.points import (
+    FEWEST_TO_SPLIT,
+    PointSettings,
+    data_constant,
+    make_points,
+    suggest_split,
+)
+from nn_core.experiments.standards import noisiness
 from nn_core.runs.settings import constant
 from nn_core.trainers.settings import TrainerSettings, with_default
 
@@ -22,10 +29,10 @@ def _backprop(default: Any, meaning: str, *limits: float, **options: Any) -> Any
 class XorSettings(TrainerSettings, PointSettings):
     data: str = data_constant("xor")
     learning_constant: float = with_default("learning_constant", 0.5)
-    mutation_size: float = with_default("mutation_size", 1.0)
+    mutation_size: float = with_default("mutation_size", 3.0)
     hidden: tuple[int, ...] = constant(
         (2,), "The neurons in each hidden layer, or 0 for none.", 1, MOST_NEURONS,
-        step=1, label="Hidden neurons",
+        step=1, label="Hidden neurons", most_layers=MOST_LAYERS,
     )  # fmt: skip
     activation: Literal["sigmoid", "tanh", "relu", "linear"] = constant(
         "sigmoid", "What a hidden neuron does to its weighted sum.",
@@ -49,6 +56,9 @@ class XorSettings(TrainerSettings, PointSettings):
         8000, "Restart when this many steps take less than a tenth off the error.", 1, 1_000_000,
         applies=lambda settings: settings.restarts,
     )  # fmt: skip
+    every_class: bool = constant(
+        False, "Solved needs each class to be learnt, however rare. On for tables.", group=None
+    )
     centred: bool = constant(
         False, "Feed a gate's inputs as -1 and +1, not 0 and 1.",
         live=True, group="Data", applies=lambda settings: settings.data in datasets.GATES,
@@ -85,16 +95,30 @@ def suggest(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
         "mutation_size": 0.1,
     }
     if isinstance(data, Table):
-        # Sums of many inputs must start small, or the neurons begin saturated.
-        spread = float(f"{min(0.5, len(data.features) ** -0.5):.1g}")
-        width = min(MOST_NEURONS, max(16, 2 * len(data.classes)))
-        suited |= {"hidden": (width, width), "weight_range": spread, "batch_size": 32}
-        if not data.classes:  # few rows of many inputs are soon memorised
-            suited["loss"] = "squared"
-            suited["l2"] = float(
-                f"{min(0.02, len(data.features) ** 2 / 20 / len(data.inputs)):.1g}"
-            )
-        suited["data"] = data.name  # or the table would be taken for a gate, which has no test
+        suited |= _for_table(values, data)
     elif name in ("spiral", "hills"):
         suited |= {"hidden": (12, 12, 12), "learning_constant": 0.005, "batch_size": 32}
     return suited | suggest_split(values, data)
+
+
+def _for_table(values: Mapping[str, Any], table: Table) -> dict[str, Any]:
+    """A net with room to spare, and a penalty that keeps it from learning the noise."""
+    split = {name: values[name] for name in ("test_share", "data_seed") if name in values}
+    split = suggest_split(values, table) | split
+    points = make_points(table, PointSettings.of(split), ())
+    suited: dict[str, Any] = {
+        "data": table.name,  # or the table would be taken for a gate, which has no test
+        "every_class": bool(table.classes),
+        "batch_size": 128,
+        # Sums of many inputs must start small, or the neurons begin saturated.
+        "weight_range": float(f"{min(0.5, len(table.sources) ** -0.5):.1g}"),
+    }
+    noise = noisiness(points) if len(table.inputs) >= FEWEST_TO_SPLIT else 0
+    if table.classes:
+        layers = 1 if points.trained < 3000 else 2
+        suited |= {"hidden": (MOST_NEURONS,) * layers, "activation": "relu"}
+    else:
+        suited |= {"hidden": (16, 16), "loss": "squared"}
+        noise **= 2
+    # The penalty counts for less against more rows.
+    return suited | {"l2": float(f"{(0.02 + 5 * noise) / points.trained:.2g}")}

@@ -11,7 +11,7 @@ import numpy as np
 from nnsketch import catalogue
 from nnsketch.app.constants import ask_value, set_value
 from nnsketch.app.file_dialog import file_dialog
-from nnsketch.app.opening import open_file, preset_menu
+from nnsketch.app.opening import open_file, preset_menu, revisit_columns
 from nnsketch.app.state import App
 from nnsketch.dialog import Option, menu
 from nnsketch.draw.cards import Cards
@@ -42,6 +42,8 @@ def _switch(app: App, which: int, shift: bool) -> None:
 
 
 def _open(app: App, which: int, shift: bool) -> Any:
+    if shift:
+        return revisit_columns(app)
     return file_dialog(Path.cwd(), partial(open_file, app), app.player.sketch.reads == "letters")
 
 
@@ -97,7 +99,7 @@ KEYS = (
     ),
     Key(("m",), "enlarge a card; Tab for the next", lambda s, *_: s.enlarge(), once=True),
     Key(("p",), "presets: a course of lessons", lambda s, *_: preset_menu(s)),
-    Key(("o",), "open data, a preset or a run", _open),
+    Key(("o",), "open a file; Shift for its columns", _open),
     Key(("s",), "save the run", lambda s, *_: s.jobs.save_run(s.player), once=True),
     Key(("d",), "save the points or letters", _save_examples, once=True),
     Key(("e",), "export a PNG; Shift for SVG", _export, once=True),
@@ -249,12 +251,8 @@ class Controls:
             return self.app.submit()
         if key == "Esc":
             self.app.dialog = None
-        elif key in ("Up", "Down"):
-            dialog.pick(ARROWS[key][1])
-        elif key == "Backspace":
-            dialog.retype(dialog.text[:-1])
-        elif len(key) == 1:
-            dialog.retype(dialog.text + key)
+        else:
+            dialog.press(key)
         return None
 
     def _hop(self, direction: Any, hops: int) -> None:

@@ -1,19 +1,26 @@
 """Bringing presets, data and saved runs into the window. If a file is bad, the run goes on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from nn_core.data.table import Column, Table
 from nn_core.errors import InputError
 from nn_core.experiments.line import ClassesNeededError
+from nn_core.experiments.reading import TableChoices
 from nn_core.runs.checking import replay_note
 from nn_core.runs.run import Run
 from nnsketch import catalogue
+from nnsketch.app.columns import ColumnChooser
 from nnsketch.app.reading import Finish
 from nnsketch.app.state import App
 from nnsketch.dialog import Dialog, Option, menu
+from nnsketch.files import tables
 from nnsketch.files.presets import Preset, course, read_preset
+from nnsketch.files.reading import opened, user_path
+from nnsketch.files.tables.columns import LabelNeededError, decide
+from nnsketch.files.tables.sheets import read_sheet
 
 
 def preset_menu(app: App) -> Dialog:
@@ -43,7 +50,53 @@ def use_data(app: App, name: str) -> None:
     player = app.player
     if not player.sketch.reads:
         raise InputError("This sketch reads no data: switch to another first.")
-    _begin(app, player.sketch.name, catalogue.own_choices(player.run) | {"data": name})
+    chosen = catalogue.own_choices(player.run) | {"data": name}
+    wanted = catalogue.table_wanted(player.sketch, chosen)
+    if wanted and wanted[0] == user_path(name):  # a person's file, and not one of our samples
+        ask_columns(app, chosen, *wanted)
+    else:
+        _begin(app, player.sketch.name, chosen)
+
+
+def revisit_columns(app: App) -> None:
+    run = app.player.run
+    if not isinstance(run.data, Table) or run.data not in tables.origins:
+        raise InputError("Only a table that was opened from its file shows its columns: press O.")
+    path, choices = tables.origins[run.data]
+    chosen = catalogue.own_choices(run) | {"data": str(path)}
+    ask_columns(app, chosen, path, choices, run.data.columns)
+
+
+def ask_columns(
+    app: App,
+    chosen: dict[str, Any],
+    path: Path,
+    choices: TableChoices,
+    earlier: Sequence[Column] = (),
+    preset: Preset | None = None,
+) -> None:
+    """Show a table's columns, and start a run with `chosen` once they are accepted."""
+    name = app.player.sketch.name
+
+    def read() -> Finish:
+        doubt = ""
+        with opened(path):
+            sheet = read_sheet(path, choices)
+            try:
+                is_same = [column.name for column in earlier] == sheet.names
+                columns = earlier if is_same else decide(sheet, choices)
+            except LabelNeededError as needed:
+                columns = decide(sheet, choices.changed(label=str(needed.places[0] + 1)))
+                doubt = f"Which is the answer: {' or '.join(needed.names)}? Check it, then Enter."
+
+        def accept(columns: Sequence[Column]) -> None:
+            table = partial(tables.table_of, path, choices, sheet, columns)
+            _begin(app, name, chosen, preset, table, chooser)
+
+        chooser = ColumnChooser(path.name, sheet, columns, accept, doubt)
+        return lambda: chooser
+
+    app.read(path.name, read)
 
 
 def read_run(app: App, path: Path) -> Finish:
@@ -70,12 +123,20 @@ def open_file(app: App, path: Path) -> None:
         use_data(app, str(path))
 
 
-def _begin(app: App, name: str, chosen: dict[str, Any], preset: Preset | None = None) -> None:
+def _begin(
+    app: App,
+    name: str,
+    chosen: dict[str, Any],
+    preset: Preset | None = None,
+    table: Callable[[], tuple[Table, list[str]]] | None = None,
+    asking: Dialog | None = None,
+) -> None:
+    """`table` makes the data from the answer to `asking`, which comes back if that will not do."""
     sketch = catalogue.sketch_named(name)
 
     def read() -> Finish:
-        settings, data, notes = catalogue.prepare(sketch, chosen, preset)
         try:
+            settings, data, notes = catalogue.prepare(sketch, chosen, preset, table and table())
             run = Run(sketch.experiment, settings, data)
         except ClassesNeededError as needed:
 
@@ -83,6 +144,11 @@ def _begin(app: App, name: str, chosen: dict[str, Any], preset: Preset | None = 
                 return show(Run(sketch.experiment, settings.changed(classes=classes), data), notes)
 
             return partial(_ask_classes, needed.classes, between)
+        except InputError as error:
+            if not asking:
+                raise
+            asking.problem = str(error)
+            return lambda: asking
         return partial(show, run, notes)
 
     def show(run: Run[Any], notes: list[str]) -> str:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from nnsketch import catalogue
+from nnsketch.app.columns import ColumnChooser, draw_chooser
 from nnsketch.app.controls import KEYS, Controls, key_name
 from nnsketch.app.state import App
 from nnsketch.dialog import Dialog
@@ -22,7 +23,12 @@ def draw_overlays(pen: Pen, box: Box, app: App, controls: Controls) -> None:
         pen.spots = [spot for spot in pen.spots if spot.key]
         pen.spot(box, click=lambda x, y: controls.press("Esc"))
         controls.view_spots = slice(0)
-        if app.dialog:
+        if isinstance(chooser := app.dialog, ColumnChooser):
+            height = min(box.h - 70, chooser.height + 50)
+            sheet = Box.around(box.cx, box.cy, min(box.w - 24, 1080), height)
+            inside = _sheet(pen, sheet, chooser.title, "Enter accepts, Esc closes")
+            draw_chooser(pen, inside, chooser, app.submit)
+        elif app.dialog:
             _draw_dialog(pen, box, app.dialog, app)
         else:
             _draw_help(pen, box, app, controls)
@@ -112,7 +118,7 @@ def _draw_help(pen: Pen, box: Box, app: App, controls: Controls) -> None:
     for row, cell in zip(KEYS, cells, strict=False):
         x = cell.x
         caps = [(key, False) for key in row.keys[: len(catalogue.names())]]
-        for key, shift in caps + [(key, True) for key in row.keys if key in ("z", "e")]:
+        for key, shift in caps + [(key, True) for key in row.keys if key in ("z", "e", "o")]:
             name = f"Shift {key_name(key)}" if shift else key_name(key)
             cap = Box(x, cell.cy - 12, max(26, pen.width(name) + 14), 24)
             pen.rect(cap, theme.well, 5)

@@ -8,7 +8,7 @@ from typing import NoReturn
 from nn_core.errors import InputError
 from nn_core.runs.settings import Declared, constant
 from nnsketch import catalogue, sharing
-from nnsketch.app.opening import read_run
+from nnsketch.app.opening import ask_columns, read_run
 from nnsketch.app.player import Player
 from nnsketch.app.state import App
 from nnsketch.backend import java
@@ -28,6 +28,10 @@ class WindowOptions(Look, StartOptions):
     frames: int | None = constant(None, "Close after this many frames.", 1, 10**9)
     save: str = constant("", "Write the visible run to this .json file on closing.")
     stats: str = constant("", "Write each frame's timing to this .json file on closing.")
+
+    @property
+    def can_ask(self) -> bool:
+        return not self.frames
 
 
 class RenderOptions(Framing, StartOptions):
@@ -83,6 +87,10 @@ def _app(start: Start, options: Look) -> App:
         player.mark_opened()
     if start.notes or start.saved:
         app.say(" ".join(start.notes) or "The run is paused where it was saved: Space goes on.")
+    if start.doubtful is not None:
+        values = (start.preset.settings if start.preset else {}) | start.doubtful
+        if wanted := catalogue.table_wanted(start.sketch, values):
+            ask_columns(app, start.doubtful, *wanted, preset=start.preset)
     return app
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import tyro
 
 from nn_core.errors import InputError
-from nn_core.runs.settings import Declared, Settings, constant
+from nn_core.runs.settings import Declared, constant
 from nnsketch import catalogue
 from nnsketch.files.reading import user_path
 from nnsketch.text import printable, unfiltered
@@ -19,6 +19,11 @@ Chosen = TypeVar("Chosen", bound="Options")
 
 class Options(Declared):
     sketch: str = constant("", "Your own sketch's .py file, for a run that was made with it.")
+
+    @property
+    def can_ask(self) -> bool:
+        """Whether a person will be there to answer a question."""
+        return False
 
 
 def note(*sentences: str) -> None:
@@ -31,7 +36,9 @@ def split(arguments: list[str]) -> tuple[list[str], list[str]]:
     """The names that a command line starts with, and its flags. Loads the --sketch, if any."""
     if own := value_of("--sketch", arguments):
         catalogue.add_sketch(Path(own))
-    arguments = sorted(arguments, key=lambda word: word == "--json")  # it takes no value
+    arguments = sorted(
+        arguments, key=lambda word: word in ("--json", "--probabilities")
+    )  # no values
     count = next((i for i, word in enumerate(arguments) if word.startswith("-")), len(arguments))
     return arguments[:count], arguments[count:]
 
@@ -46,15 +53,15 @@ def value_of(flag: str, arguments: list[str]) -> str:
 
 
 def parse(
-    usage: str, flags: list[str], options: type[Chosen], settings: type[Settings] | None = None
+    usage: str, flags: list[str], options: type[Chosen], settings: dict[str, Any] | None = None
 ) -> tuple[Chosen, dict[str, Any]]:
-    """The command's options, and the settings that were typed.
+    """The command's options, and which of the settings' fields were typed.
 
     Values stay text until the models check them, so that every refusal is one of our sentences.
     """
     own = {name.removeprefix("as_"): name for name in options.model_fields}  # pydantic owns "json"
     fields = {flag: options.model_fields[name] for flag, name in own.items()}
-    fields |= settings.model_fields if settings else {}
+    fields |= settings or {}
     name, values = "", 0
     for word in flags:
         if word.startswith("--") or word == "-h":

@@ -12,6 +12,7 @@ from nnsketch import catalogue
 from nnsketch.cli.flags import Chosen, Options, note, parse, split, value_of
 from nnsketch.files.presets import Preset, read_preset
 from nnsketch.files.reading import user_path
+from nnsketch.files.tables.columns import LabelNeededError
 from nnsketch.sketch import Sketch
 
 
@@ -30,6 +31,7 @@ class Start(NamedTuple):
     view: str = ""
     notes: tuple[str, ...] = ()
     inputs: tuple[Path, ...] = ()  # the files and folders that it was read from
+    doubtful: dict[str, Any] | None = None  # flags whose table's answer the window must ask for
 
     def run(self) -> Run[Any]:
         return self.saved or Run(self.sketch.experiment, self.settings, self.data)
@@ -54,10 +56,19 @@ def start_from(
     own = target.endswith(".py")
     sketch = catalogue.add_sketch(Path(target)) if own else catalogue.sketch_named(target.lower())
     usage = f"{command} {target}".strip()
-    chosen, typed = parse(usage, flags, options, sketch.experiment.settings_type)
-    settings, data, notes = catalogue.prepare(sketch, typed, preset)
-    note(*notes)
+    fields = sketch.experiment.settings_type.model_fields | catalogue.reading_flags(sketch)
+    chosen, typed = parse(usage, flags, options, fields)
     source = ((preset.settings if preset else {}) | typed).get("data")
+    try:
+        settings, data, notes = catalogue.prepare(sketch, typed, preset)
+    except LabelNeededError:
+        if not (source and chosen.can_ask):
+            raise
+        settings, data, _ = catalogue.prepare(sketch, {})
+        return Start(
+            sketch, settings, data, preset, inputs=(user_path(source),), doubtful=typed
+        ), chosen
+    note(*notes)
     inputs = (user_path(source),) if data and source else ()
     return Start(sketch, settings, data, preset, notes=tuple(notes), inputs=inputs), chosen
 
@@ -66,7 +77,7 @@ def _continued(
     path: Path, usage: str, flags: list[str], options: type[Chosen]
 ) -> tuple[Start, Chosen]:
     run, view, _ = catalogue.open_run(path)
-    chosen, typed = parse(usage, flags, options, run.kind.settings_type)
+    chosen, typed = parse(usage, flags, options, run.kind.settings_type.model_fields)
     if fixed := [n for n in ("preset", *catalogue.READING) if n in typed or dict(chosen).get(n)]:
         raise InputError(
             f"A saved run keeps its data and settings: drop --{fixed[0]}, or name a sketch."

@@ -71,6 +71,7 @@ def _one(
         experiment.error_name: f"{result['error']:.4g}",
         "accuracy": result["accuracy"] is not None and f"{result['accuracy']:.1%}",
         "test accuracy": result["test_accuracy"] is not None and f"{result['test_accuracy']:.1%}",
+        **_comparison(result),
         "first solved": first is not None and f"at {unit} {first:,}",
         "solved means": experiment.rule,
         "limit": options.steps is None
@@ -82,6 +83,27 @@ def _one(
     )
     status = [] if run.overflowed else [f"The window would say: {run.diagnose().sentence}"]
     return result, [f"{heading} ({seconds:.2f} s)", *_aligned(rows), *status]
+
+
+def _comparison(result: dict[str, Any]) -> dict[str, str]:
+    """The rows that tell whether a score is any good."""
+    if "baseline_answer" not in result:
+        return {}
+    answer, tested = result["baseline_answer"], result["test_rows"]
+    which = "test" if tested else "training"
+    rows = {"test rows": f"{tested:,}" if tested else "none: all are trained on; see --test-share"}
+    if "classes" not in result:
+        rows |= {"test error": f"{result['test_error']:.4g}"} if tested else {}
+        score = f"a {which} error of {result['baseline_error']:.4g}"
+        return rows | {"baseline": f"{score}, by always answering the mean, {answer:.4g}"}
+    rows["baseline"] = (
+        f"{result['baseline_accuracy']:.1%} of {which} rows, by always answering {answer}"
+    )
+    for name, count in result["classes"].items():
+        right, total = count["right"], count["rows"]
+        share = f"{right:,} of {how_many(total, f'{which} row')} right ({right / (total or 1):.0%})"
+        rows[f"class {name:.40}"] = share if total else f"no {which} rows"
+    return rows
 
 
 def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str]]:

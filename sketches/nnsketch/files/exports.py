@@ -13,7 +13,7 @@ from nnsketch.files.writing import Writer
 
 SCRIPT = '''"""A net trained by nnsketch. It needs NumPy alone.
 
-Import it and call `predict`, or give it one example's numbers: python FILE.py 0 1
+Import it and call `predict`, or give it one example: python FILE.py 0 1
 """
 
 import sys
@@ -24,7 +24,7 @@ import numpy as np
 
 
 if __name__ == "__main__":
-    print(predict(np.array(sys.argv[1:], float).reshape(-1, {shape})))
+    print(predict({example}))
 '''
 
 
@@ -52,7 +52,9 @@ def script_text(run: Run[Any]) -> str:
     body = run.experiment.script().strip()
     like = examples(run)
     shape = like.inputs.shape[1:] if isinstance(like, Table) else like.pixels.shape[1:]
-    return SCRIPT.format(body=body, shape=", ".join(map(str, shape)))
+    numbers = f"np.array(sys.argv[1:], float).reshape{(-1, *shape)}"
+    takes_words = hasattr(run.experiment, "points")
+    return SCRIPT.format(body=body, example="sys.argv[1:]" if takes_words else numbers)
 
 
 def examples(run: Run[Any]) -> Any:
@@ -62,6 +64,8 @@ def examples(run: Run[Any]) -> Any:
         return experiment.points.table
     if hasattr(experiment, "glyphs"):
         return experiment.glyphs
+    if run.data:
+        return run.data
     raise InputError(f"The {run.kind.name} sketch has no points or letters to work with.")
 
 

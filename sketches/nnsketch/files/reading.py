@@ -1,5 +1,7 @@
 """What every reader shares: opening a file, and naming it in messages."""
 
+import gzip
+import locale
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -9,11 +11,10 @@ from pathlib import Path
 from nn_core.data.datasets import NAMES
 from nn_core.errors import InputError
 
-MOST_BYTES = 100_000_000
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
-)
+MOST_BYTES = 250_000_000
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What Excel writes on this machine. A few words are too little to tell code pages apart by.
+CODE_PAGE = locale.getencoding() if os.name == "nt" else "cp1252"
 
 
 @contextmanager
@@ -25,7 +26,8 @@ def opened(file: str | Path) -> Iterator[Path]:
         yield path
     except InputError as error:
         joint = "," if str(error).startswith("line ") else ":"
-        raise InputError(f"{name}{joint} {error}") from None
+        error.args = (f"{name}{joint} {error}",)
+        raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}: check the path and permissions.") from None
 
@@ -42,26 +44,42 @@ def decoding(kind: str) -> Iterator[None]:
 
 
 def read_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        content = file.read(MOST_BYTES + 1)
+    """A file's content, unpacked if its name ends in .gz."""
+    with path.open("rb") as file, decoding("a .gz file"):
+        source = gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file
+        content = source.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
-        raise InputError("it is over the limit of 100 MB: use a part of it.")
+        raise InputError(f"it is over the limit of {MOST_BYTES // 10**6} MB: use a part of it.")
     if not content:
         raise InputError("it is empty: save it again.")
     return content
 
 
-def read_text(path: Path, notes: list[str]) -> str:
+def read_text(path: Path, notes: list[str], encoding: str = "") -> str:
     from chardet import detect
 
-    content = read_bytes(path)
-    encoding = detect(content, max_bytes=MOST_BYTES, include_encodings=ENCODINGS)["encoding"]
-    if not encoding:
+    content, candidates = read_bytes(path), (*UNICODE, CODE_PAGE.replace("cp65001", "cp1252"))
+    found = (
+        encoding
+        or (
+            detect(
+                content,
+                max_bytes=MOST_BYTES,
+                include_encodings=candidates,
+                no_match_encoding="utf-8",
+            )
+        )["encoding"]
+    )
+    if not found:
         raise InputError("it is binary, not text: save it as UTF-8 text or CSV.")
-    if not (content.isascii() or encoding.lower().startswith("utf")):
-        notes.append(f"Read it as {encoding}: if words look wrong, save it as UTF-8.")
-    with decoding("UTF-8 text"):
-        return content.decode(encoding)
+    if not (encoding or content.isascii() or found.lower().startswith("utf")):
+        notes.append(f"Read it as {found}: if words look wrong, save it as UTF-8.")
+    try:
+        return content.decode(found).removeprefix("\ufeff")
+    except (LookupError, UnicodeError):
+        raise InputError(
+            f"it cannot be read as {found}: save it as UTF-8, or give a table's --encoding."
+        ) from None
 
 
 def data_name(path: Path) -> str:

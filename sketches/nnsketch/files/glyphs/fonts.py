@@ -1,6 +1,5 @@
 """Fonts as glyphs of one size, each in its place on a shared baseline."""
 
-import gzip
 import io
 import re
 from pathlib import Path
@@ -10,7 +9,7 @@ from PIL import BdfFontFile, Image, ImageDraw, ImageFont, PcfFontFile
 
 from nn_core.errors import InputError
 from nnsketch.files.glyphs.blocks import LONGEST_SIDE, Glyph, require_size
-from nnsketch.files.reading import MOST_BYTES, counted, decoding, read_bytes, read_text
+from nnsketch.files.reading import counted, decoding, read_bytes, read_text
 
 ASCII = [chr(code) for code in range(32, 127)]
 Box = tuple[int, int, int, int]  # left, top, right and bottom, from the pen on the baseline
@@ -25,7 +24,7 @@ def read_font(path: Path, size: int, notes: list[str]) -> list[Glyph]:
         if suffix == ".bdf":
             shapes, boxes = _bdf(read_text(path, notes))
         elif suffix in (".pcf", ".gz"):
-            shapes = _pcf(content if suffix == ".pcf" else _unzipped(content))
+            shapes = _pcf(content)
         else:
             shapes = _outlines(content, size, notes)
     shapes = {label: shapes[label] for label in sorted(shapes) if label.isprintable()}
@@ -87,10 +86,6 @@ class _Pcf(PcfFontFile.PcfFontFile):
 def _pcf(content: bytes) -> Shapes:
     glyphs = _Pcf(io.BytesIO(content)).glyph
     return {chr(code): (glyph[1], glyph[3]) for code, glyph in enumerate(glyphs) if glyph}
-
-
-def _unzipped(content: bytes) -> bytes:
-    return gzip.GzipFile(fileobj=io.BytesIO(content)).read(MOST_BYTES)
 
 
 def _outlines(content: bytes, size: int, notes: list[str]) -> Shapes:

@@ -21,7 +21,8 @@ from nnsketch.files.glyphs.images import edges
 from nnsketch.files.glyphs.pictures import IMAGES, listed, read_pictures
 from nnsketch.files.glyphs.pixels import read_pixels
 from nnsketch.files.reading import counted, data_name, how_many, opened, read_text
-from nnsketch.files.tables.rows import WORKBOOKS, csv_text
+from nnsketch.files.tables.rows import csv_text
+from nnsketch.files.tables.workbooks import WORKBOOKS
 
 FONTS = (".bdf", ".pcf", ".pcf.gz", ".ttf", ".otf", ".ttc")
 TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", *WORKBOOKS)

@@ -11,9 +11,10 @@ from nn_core.data import Array, Glyphs
 from nn_core.errors import InputError
 from nnsketch.files.glyphs.blocks import MOST_GLYPHS, Glyph, require_size
 from nnsketch.files.reading import natural
-from nnsketch.files.tables.headers import LABEL_NAMES
-from nnsketch.files.tables.labels import plain
-from nnsketch.files.tables.sheets import Sheet, key, read_sheet
+from nnsketch.files.tables.cells import plain
+from nnsketch.files.tables.headers import is_answer_name
+from nnsketch.files.tables.kinds import kind_of
+from nnsketch.files.tables.sheets import Sheet, read_sheet
 
 
 def read_pixels(
@@ -25,18 +26,19 @@ def read_pixels(
     notes: list[str],
 ) -> tuple[list[Glyph], float]:
     """The glyphs, and the value that stands for full ink. `like` gives the grid and the ink."""
-    sheet = read_sheet(path, MOST_GLYPHS)
+    sheet = read_sheet(path, most_rows=MOST_GLYPHS)
     columns = list(range(len(sheet.names)))
     if like and like.fitted:  # its grids may have been of any size
         like, grid = None, _grid(sheet, columns)
     size = like.pixels[0].size if like else math.prod(grid)
-    if sheet.is_index(0) and len(columns) > size and (sheet.has_header or len(columns) == size + 2):
+    is_index = kind_of(sheet, 0) == "id"
+    if is_index and len(columns) > size and (sheet.has_header or len(columns) == size + 2):
         sheet.notes.append(f"Left out the index, {sheet.names[columns.pop(0)]}.")
     labels = [""] * len(sheet.lines)
     if labelled or len(columns) > size:
         answer = sheet.find(label) if label else _label_column(sheet, columns)
         columns = [at for at in columns if at != answer]
-        labels = [plain(cell) for cell in sheet.columns[answer].tolist()]
+        labels = [plain(cell) for cell in sheet.columns[answer].spelt()]
         sheet.notes.append(f"Took {sheet.names[answer]} as the label.")
     if len({re.sub(r"\d+", "", sheet.names[at]) for at in columns}) == 1:  # numbered alike
         columns.sort(key=lambda at: natural(sheet.names[at]))
@@ -71,11 +73,12 @@ def read_pixels(
 def _label_column(sheet: Sheet, columns: list[int]) -> int:
     """The last column, unless another is called the label or the first looks more like one."""
     first, last = columns[0], columns[-1]
-    named = [at for at in columns if key(sheet.names[at]) in LABEL_NAMES]
-    if named or sheet.parsed(last)[1].any():
+    named = [at for at in columns if is_answer_name(sheet.names[at])]
+    if named or sheet.columns[last].parsed.is_word.any():
         return [*named, last][0]
-    varies = [len({*sheet.columns[at].tolist()}) > 1 for at in (first, last)]
-    return first if sheet.is_text(first) or varies == [True, False] else last
+    varies = [len(sheet.columns[at].texts) > 1 for at in (first, last)]
+    is_words = sheet.columns[first].parsed.is_word.mean() > 0.5
+    return first if is_words or varies == [True, False] else last
 
 
 def _grid(sheet: Sheet, columns: list[int]) -> tuple[int, int]:

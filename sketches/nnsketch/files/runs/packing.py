@@ -9,6 +9,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 
 from nn_core.data import Array, Data, Glyphs, Table
 from nn_core.errors import require_memory
@@ -43,7 +44,11 @@ def pack_data(data: Data) -> dict[str, Any] | None:
     if data is None:
         return None
     fields = {field.name: getattr(data, field.name) for field in dataclasses.fields(data)}
-    packed = {k: pack(v) if isinstance(v, np.ndarray) else v for k, v in fields.items()}
+    packed = {
+        name: pack(value) if isinstance(value, np.ndarray) else to_jsonable_python(value)
+        for name, value in fields.items()
+        if value is not None
+    }
     return {"kind": "table" if isinstance(data, Table) else "letters", **packed}
 
 
@@ -53,7 +58,7 @@ def unpack_data(value: dict[str, Any] | None) -> Data:
     kind = {"table": Table, "letters": Glyphs}[value["kind"]]
     fields: dict[str, Any] = {
         field.name: unpack(value[field.name])
-        if field.type is Array
+        if field.type in (Array, Array | None)
         else TypeAdapter(get_type_hints(kind)[field.name]).validate_python(value[field.name])
         for field in dataclasses.fields(kind)
         if field.name in value or field.default is dataclasses.MISSING

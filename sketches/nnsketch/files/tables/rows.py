@@ -1,37 +1,45 @@
-"""A text file or a workbook as rows of cells, and rows as CSV."""
+"""A file as rows of cells, and rows as CSV."""
 
 import csv
 import io
 import re
-import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import islice
 from pathlib import Path
 
 from nn_core.errors import InputError
-from nnsketch.files.reading import decoding, read_bytes, read_text
+from nnsketch.files.reading import read_text
 from nnsketch.files.tables.numbers import is_number
+from nnsketch.files.tables.workbooks import WORKBOOKS, workbook_rows
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-MOST_ROWS, MOST_COLUMNS, MOST_SHEET_CELLS = 1_000_000, 4_096, 20_000_000
+MOST_ROWS, MOST_COLUMNS = 1_000_000, 4_096
 HEAD_ROWS = 50  # the separator, the title and the header are judged from these
 SEPARATORS = "\t;,| "  # the earlier wins a tie
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+_UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\d|^[\d.]+ +[-\d]")
+_ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""")
 _FORMULA = re.compile(r"'*[-+=@]")
-
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
 
 
-def read_rows(path: Path, notes: list[str]) -> Iterator[Row]:
-    """Each row that is not empty, with its line number."""
-    is_workbook = path.suffix.lower() in WORKBOOKS
-    for line, cells in _workbook_rows(path, notes) if is_workbook else _text_rows(path, notes):
-        cells = list(map(str.strip, cells))
-        if any(cells):
-            yield line, cells
+def read_rows(
+    path: Path, notes: list[str], encoding: str = "", sheet: str = ""
+) -> tuple[Iterator[Row], str]:
+    """The rows, and the separator of their cells if there is one."""
+    if path.suffix.lower() in WORKBOOKS:
+        return workbook_rows(path, sheet, notes), ""
+    text = read_text(path, notes, encoding)
+    require_shape(text.count("\n") - HEAD_ROWS, 0)
+    if re.match(r"(?i)(?:\s*+%.*+)*+\s*+@relation\b", text):
+        return _arff_rows(text), ","
+    head = [line[:2000] for line in islice(filter(str.strip, _lines(text)), HEAD_ROWS)]
+    separator = max(SEPARATORS, key=lambda separator: _fit(head, separator))
+    lines = _lines(text)
+    if separator == " ":  # columns lined up by eye may have tabs among their spaces
+        lines = (line.strip().replace("\t", " ") for line in lines)
+    return _split(lines, separator), separator
 
 
 def require_shape(rows: int, columns: int, most_rows: int = MOST_ROWS) -> None:
@@ -41,13 +49,14 @@ def require_shape(rows: int, columns: int, most_rows: int = MOST_ROWS) -> None:
         raise InputError(f"it has over {MOST_COLUMNS:,} input columns, the limit: delete some.")
 
 
-def _text_rows(path: Path, notes: list[str]) -> Iterator[Row]:
-    text = read_text(path, notes)
-    require_shape(text.count("\n") - HEAD_ROWS, 0)
-    head = [line[:2000] for line in islice(filter(str.strip, _lines(text)), HEAD_ROWS)]
-    separator = max(SEPARATORS, key=lambda separator: _fit(head, separator))
-    lines = map(str.strip, _lines(text)) if separator == " " else _lines(text)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in _LINE.finditer(text))
+
+
+def _split(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[Row]:
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
     line = 1
     try:
         for cells in reader:
@@ -55,61 +64,36 @@ def _text_rows(path: Path, notes: list[str]) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error:
         raise InputError(
-            f'line {line}: a quote (") is misplaced, or a cell runs on too long: correct it.'
+            f"line {line}: a quote ({quote}) is misplaced, or a cell runs on too long: correct it."
         ) from None
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text))
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+    """The right separator frees the most numbers, or else makes the most rows of one width.
+
+    csv.Sniffer is misled by decimal commas.
+    """
+    if separator == " ":
+        lines = [line.strip().replace("\t", " ") for line in lines]
+    freed, widths = 0, Counter[int]()
+    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        words = [cell for cell in map(str.strip, row) if not is_number(cell)]
+        if len(row) > 1 and not (separator == " " and re.search("[;,|]", "".join(words))):
+            freed += len(row) - len(words) - sum(bool(_UNSPLIT.search(word)) for word in words)
+            widths[len(row)] += 1
+    even = max(widths.values(), default=0)
+    return freed + even, even
 
 
-def _fit(lines: list[str], separator: str) -> int:
-    """The right separator frees the most numbers. csv.Sniffer is misled by decimal commas."""
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    cells = [cell.strip() for row in rows for cell in row]
-    unsplit = r".*[\t;,|]" if separator == " " else r"[-+]?[\d.]+[\t;,| ]"
-    return sum(1 if is_number(cell) else -bool(re.match(unsplit, cell)) for cell in cells)
-
-
-def _workbook_rows(path: Path, notes: list[str]) -> Iterator[Row]:
-    """The first visible sheet that holds numbers."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    content = read_bytes(path)
-    with decoding("a workbook"):
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
-            _require_modest(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [
-            tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible
-        ]
-        for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            require_shape(sheet.height - HEAD_ROWS, sheet.width)
-            head = sheet.to_python(nrows=HEAD_ROWS)
-            if any(is_number(_cell_text(cell)) for row in head for cell in row):
-                if len(names) > 1:
-                    notes.append(f"Read only the sheet {name}, of {len(names)}.")
-                for line, row in enumerate(sheet.to_python(skip_empty_area=False), 1):
-                    yield line, [_cell_text(cell) for cell in row]
-                return
-
-
-def _require_modest(workbook: bytes) -> None:
-    """A sheet is loaded whole, out to its furthest cell, so look at its declared size first."""
-    archive = zipfile.ZipFile(io.BytesIO(workbook))
-    for part in archive.infolist():
-        cells = 0
-        if corner := _CORNER.search(archive.open(part).read(2000)):
-            columns = reduce(lambda total, letter: 26 * total + letter - 64, corner[1], 0)
-            require_shape(int(corner[2]) - HEAD_ROWS, columns)
-            cells = int(corner[2]) * columns
-        if cells > MOST_SHEET_CELLS or part.file_size > 50 * MOST_SHEET_CELLS:
-            raise InputError("a sheet spans over 20,000,000 cells, the limit: save it as CSV.")
-
-
-def _cell_text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _arff_rows(text: str) -> Iterator[Row]:
+    """Weka's format: a line that names each column, and then rows parted by commas."""
+    start = re.search(r"(?im)^[ \t]*@data\b", text)
+    if not start or re.search(r"(?m)^\{", text):
+        raise InputError("this ARFF file is sparse or has no @data: save it as CSV.")
+    named = filter(None, map(_ATTRIBUTE.match, _lines(text[: start.start()])))
+    yield 1, ["".join(found.groups("")) for found in named]
+    lines = ("" if line.lstrip().startswith(("%", "@")) else line for line in _lines(text))
+    yield from _split(lines, ",", '"' if '"' in text[start.end() :] else "'")
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
@@ -124,5 +108,8 @@ def _guarded(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def unguarded(text: str) -> str:
+def unquoted(text: str) -> str:
+    """Without the 'single quotes' round it, or the apostrophe that `csv_text` gave it."""
+    if found := re.fullmatch("'([^']+)'", text):
+        return found[1]
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

@@ -1,10 +1,10 @@
-"""A file's cells as named columns, which turn into numbers on request."""
+"""A file's examples as named columns of cells, which turn into numbers on request."""
 
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -13,30 +13,29 @@ import numpy as np
 
 from nn_core.data import Array
 from nn_core.errors import InputError
+from nn_core.experiments.reading import FileChoices
 from nnsketch.files.reading import counted
-from nnsketch.files.tables import numbers
-from nnsketch.files.tables.headers import split_head
-from nnsketch.files.tables.rows import (
-    HEAD_ROWS,
-    MOST_ROWS,
-    Row,
-    read_rows,
-    require_shape,
-    unguarded,
-)
+from nnsketch.files.tables.cells import Cells, Gatherer, tidy
+from nnsketch.files.tables.headers import filled, split_head
+from nnsketch.files.tables.numbers import CURRENCIES, TWO_WAYS, is_number, number
+from nnsketch.files.tables.rows import HEAD_ROWS, MOST_ROWS, Row, read_rows, require_shape, unquoted
 
 LARGEST = 1e100  # scaling squares the values, which must not overflow
-_INDEX_NAME = re.compile(r"(?i)(.*[ _])?id|index|idx|row|no\.?|nr\.?|#|unnamed: 0|column 1")
+OTHER_MARK = {".": ",", ",": "."}
+_SUMMARY = re.compile(
+    r"(?i)(grand )?(totals?|sum|mean|average|avg|median|std|st\.? ?dev|summe|gesamt|moyenne):?"
+)
 
 
 @dataclass
 class Sheet:
     names: list[str]  # "column 3" where the file gives none
     has_header: bool
-    columns: list[Array]  # text, each (rows,)
+    columns: list[Cells]
     lines: Array  # (rows,) each row's line in the file
     notes: list[str]
-    _parsed: dict[int, tuple[Array, Array]] = field(default_factory=dict)
+    separator: str = ""
+    decimal: str = ""  # the mark that the person named
 
     def find(self, wanted: str) -> int:
         """The column with this name, or else this number."""
@@ -50,79 +49,81 @@ class Sheet:
             return int(wanted) - 1
         raise InputError(f"it has no column {wanted}, only {counted(self.names, 'column')}.")
 
-    def parsed(self, at: int) -> tuple[Array, Array]:
-        if at not in self._parsed:
-            self._parsed[at] = numbers.parse(self.columns[at])
-        return self._parsed[at]
+    def numbers(self, at: int, usual: str = "") -> Array:
+        """The column's values, with NaN for a missing one. See `decimal_mark` for `usual`."""
+        cells = self.columns[at]
+        values, is_word, has_other_unit, _ = cells.parsed
+        sizes = np.abs(values)
+        for wrong, cause in (
+            (has_other_unit, "has another unit than the rest: use one unit"),
+            (is_word, "is not a number: correct it, or leave the column out"),
+            (sizes > LARGEST, "is infinite or over 1e100: correct it"),
+            (
+                (sizes > 0) & (np.nanmax(sizes, initial=0) < 1 / LARGEST),
+                "is too small to scale: use a smaller unit",
+            ),
+        ):
+            if wrong.any():
+                self.refuse(at, wrong[cells.codes], cause)
+        if mark := self.decimal_mark(at, usual):
+            thousands = _doubtful(cells, OTHER_MARK[mark])
+            values = np.where(thousands, (values * 1000).round(), values)
+        return values[cells.codes]
 
-    def is_text(self, at: int) -> bool:
-        """A column of names may hold a few numbers. Numbers with a unit are not names."""
-        values, is_word = self.parsed(at)
-        mostly_words = bool(is_word.sum() > 10 * np.isfinite(values).sum())
-        return mostly_words and not all(map(numbers.WITH_UNIT.fullmatch, self.columns[at][is_word]))
-
-    def is_empty(self, at: int) -> bool:
-        values, is_word = self.parsed(at)
-        return not is_word.any() and bool(np.isnan(values).all())
-
-    def counts_rows(self, at: int) -> bool:
-        values = self.parsed(at)[0]
-        return len(values) >= 5 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-
-    def is_index(self, at: int) -> bool:
-        if not self.has_header:
-            return at == 0 and self.counts_rows(at)
-        values = self.parsed(at)[0]
-        return bool(_INDEX_NAME.fullmatch(self.names[at]) and (values == values.round()).all())
-
-    def numbers(self, at: int) -> Array:
-        """The column's values, with NaN for a missing one."""
-        values, is_word = self.parsed(at)
-        self.refuse(at, is_word, "is not a plain number: correct it, or drop its row or column")
-        self.refuse(at, np.abs(values) > LARGEST, "is infinite or over 1e100: correct it")
-        if np.nanmax(np.abs(values), initial=0) < 1 / LARGEST:
-            self.refuse(at, np.abs(values) > 0, "is too small to scale: use a smaller unit")
-        return np.where(self._thousands(at), (values * 1000).round(), values)
+    def decimal_mark(self, at: int, usual: str = "") -> str:
+        """What settles a 1.234: the column's other numbers, the file's, or the `usual` mark."""
+        cells = self.columns[at]
+        if self.decimal or len(cells.decimal_marks) == 1:
+            return self.decimal or min(cells.decimal_marks)
+        shown = min(self._decimal_marks) if len(self._decimal_marks) == 1 else usual
+        doubtful = {mark: _doubtful(cells, mark) for mark in OTHER_MARK}
+        marks = [mark for mark in OTHER_MARK if doubtful[mark].any()]
+        if not marks:
+            return shown
+        mark, where = marks[0], doubtful[marks[0]]
+        among_whole = (~cells.marked & (np.abs(cells.parsed.values) > 0)).any()
+        # Nobody who writes 850 would write 1.2 as 1.200, nor give a price three decimals.
+        is_padded = among_whole and np.strings.endswith(cells.texts[where], "0").any()
+        is_price = bool(set(cells.parsed.unit) & set(CURRENCIES))
+        if shown:
+            meant = "" if shown == mark and is_padded else shown
+        elif is_padded or is_price or mark == self.separator:
+            meant = OTHER_MARK[mark]
+        else:
+            meant = "." if mark == "." and not (among_whole and self.separator == ";") else ""
+        if not meant or len(marks) > 1:
+            cause = "could be a decimal or thousands: give --decimal point or --decimal comma"
+            self.refuse(at, where[cells.codes], cause)
+        if meant != mark or among_whole or (self.separator == ";" and not shown):
+            value = cells.parsed.values[where][0] * (1 if meant == mark else 1000)
+            self.note(f"Read {cells.texts[where][0]} in {self.names[at]} as {value:g}.")
+        return meant
 
     def refuse(self, at: int, wrong: Array, cause: str) -> None:
         if wrong.any():
-            row = wrong.argmax()
-            cell = self.columns[at][row][:40]
+            row, cells = wrong.argmax(), self.columns[at]
+            cell = cells.texts[cells.codes[row]][:40]
             raise InputError(f"line {self.lines[row]}: {cell!r} in {self.names[at]} {cause}.")
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
 
     def note_rows(self, rows: Array, what: str) -> None:
         if rows.any():
-            self.notes.append(f"{what}: {counted(self.lines[rows].tolist(), 'line')}.")
+            self.note(f"{what}: {counted(self.lines[rows].tolist(), 'line')}.")
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        return set().union(*map(numbers.decimal_marks, self.columns))
+        numeric = (cells for cells in self.columns if not cells.parsed.is_word.any())
+        return set().union(*(cells.decimal_marks for cells in numeric))
 
-    @cached_property
-    def _only_decimal_points(self) -> bool:
-        """Whether no number has a comma or a second point, which is the usual case."""
-        return not any(
-            numbers.is_number(text)
-            for cells in self.columns
-            for text in cells[
-                (np.strings.find(cells, ",") >= 0) | (np.strings.count(cells, ".") > 1)
-            ]
-        )
 
-    def _thousands(self, at: int) -> Array:
-        """Which cells like 1,234 mean thousands. The column's other numbers tell, or the file's."""
-        cells = self.columns[at]
-        unsure = np.zeros(len(cells), bool)
-        if not self._only_decimal_points:
-            unsure = np.array([bool(numbers.TWO_WAYS.fullmatch(cell)) for cell in cells.tolist()])
-        if not unsure.any():
-            return unsure
-        marks = numbers.decimal_marks(cells) or self._decimal_marks
-        if len(marks) != 1:
-            self.refuse(at, unsure, "could be a decimal or thousands: write it as 1.2340 or 1234")
-        thousands = unsure & (np.strings.find(cells, min(marks)) < 0)
-        self.note_rows(thousands, f"Took the mark in {self.names[at]} to part thousands")
-        return thousands
+def _doubtful(cells: Cells, mark: str) -> Array:
+    """Which texts are like 1.234, with this mark."""
+    found = cells.marked & (np.strings.find(cells.texts, mark) >= 0)
+    found[found] = [bool(TWO_WAYS.search(text)) for text in cells.texts[found].tolist()]
+    return found
 
 
 def key(name: str) -> str:
@@ -130,52 +131,114 @@ def key(name: str) -> str:
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(unguarded(text).split()))
-
-
-def read_sheet(path: Path, most_rows: int = MOST_ROWS) -> Sheet:
-    notes: list[str] = []
-    rows = read_rows(path, notes)
-    head = list(islice(rows, HEAD_ROWS))
+def read_sheet(
+    path: Path,
+    choices: FileChoices | None = None,
+    most_rows: int = MOST_ROWS,
+    is_example: Callable[[list[str]], bool] = lambda cells: False,
+) -> Sheet:
+    """`is_example` knows a first row of words that is no header."""
+    choices, notes = choices or FileChoices(), list[str]()
+    every, separator = read_rows(path, notes, choices.encoding, choices.sheet)
+    rows: Iterator[Row] = ((line, cells) for line, cells in every if any(map(str.strip, cells)))
+    head = [(line, list(map(str.strip, cells))) for line, cells in islice(rows, HEAD_ROWS)]
     require_shape(0, max((_extent(cells) for _, cells in head), default=0))
-    title, header, data = split_head(head)
-    if title:
-        notes.append(f"Skipped the title: {counted([line for line, _ in title], 'line')}.")
+    if separator == "\t":
+        head, rows = _without_doubled_tabs(head, rows)
+    title, header, units, data = split_head(head, is_example)
     first_line, first = header or data[0]
-    if any(map(numbers.is_number, first)):
+    for what, skipped in ("the title", title), ("the units", units):
+        if skipped:
+            notes.append(f"Skipped {what}: {counted([line for line, _ in skipped], 'line')}.")
+    if any(map(is_number, first)) or not header:
         role = "the header" if header else "data, with no header"
         notes.append(f"Took line {first_line} as {role}.")
+
     # Separators after the last cell are padding, and make no columns.
     width = max(_extent(first), *(_extent(cells[: len(first)]) for _, cells in data))
     given = first[:width] if header else [""] * width
-    names = [tidy(name) or f"column {at}" for at, name in enumerate(given, 1)]
-    columns, lines = _gathered(_checked(chain(data, rows), width, first_line), width, most_rows)
-    return Sheet(names, header is not None, columns, lines, notes)
-
-
-def _gathered(rows: Iterator[Row], width: int, most_rows: int) -> tuple[list[Array], Array]:
-    """Rows become columns a batch at a time, because lists of text are bulky."""
-    lines = array("l")
-    parts: list[list[Array]] = [[] for _ in range(width)]
-    while batch := list(islice(rows, 500)):
-        batch_lines, batch_cells = zip(*batch, strict=True)
-        lines.extend(batch_lines)
-        require_shape(len(lines), width, most_rows)
-        for part, cells in zip(parts, zip(*batch_cells, strict=False), strict=False):
-            part.append(np.array(cells, np.dtypes.StringDType()))
-    return [np.concatenate(parts.pop(0)) for _ in range(width)], np.array(lines)
+    names = [tidy(unquoted(name)) or f"column {at}" for at, name in enumerate(given, 1)]
+    examples = _examples(chain(data, rows), width, first_line, header and header[1], notes)
+    columns, lines = _gathered(examples, width, most_rows)
+    decimal = {"point": ".", "comma": ",", "auto": ""}[choices.decimal]
+    sheet = Sheet(names, header is not None, columns, lines, notes, separator, decimal)
+    _drop_summary(sheet)
+    return sheet
 
 
 def _extent(cells: list[str]) -> int:
     return max((at for at, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _checked(rows: Iterable[Row], width: int, model_line: int) -> Iterator[Row]:
+def _without_doubled_tabs(head: list[Row], rest: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
+    """An empty cell is a second tab, not a missing value, if the row is full without it."""
+    full = max((filled(cells) for _, cells in head), default=0)
+
+    def mended(row: Row) -> Row:
+        line, cells = row
+        return (line, [*filter(None, cells)]) if len(cells) > full == filled(cells) else row
+
+    if any(len(cells) == filled(cells) == full for _, cells in head):
+        return list(map(mended, head)), map(mended, rest)
+    return head, rest
+
+
+def _examples(
+    rows: Iterable[Row], width: int, model_line: int, header: list[str] | None, notes: list[str]
+) -> Iterator[Row]:
+    remarks = []
     for line, cells in rows:
-        if len(cells) != width and (len(cells) < width or any(cells[width:])):
+        if cells == header or (len(cells) == 1 < width and not number(cells[0].strip())):
+            remarks.append(line)
+        elif len(cells) == width or (len(cells) > width and not "".join(cells[width:]).strip()):
+            yield line, cells
+        else:
             raise InputError(
                 f"line {line}: the count of cells is {len(cells)} here but {width} on line "
                 f"{model_line}: correct or delete the row, or quote a cell that holds a separator."
             )
-        yield line, cells
+    if remarks:
+        notes.append(f"Skipped a remark or a repeated header: {counted(remarks, 'line')}.")
+
+
+def _gathered(rows: Iterator[Row], width: int, most_rows: int) -> tuple[list[Cells], Array]:
+    lines, gatherers = array("q"), [Gatherer() for _ in range(width)]
+    while batch := list(islice(rows, 200)):
+        batch_lines, batch_cells = zip(*batch, strict=True)
+        lines.extend(batch_lines)
+        require_shape(len(lines), width, most_rows)
+        for gatherer, texts in zip(gatherers, zip(*batch_cells, strict=False), strict=False):
+            gatherer.add(texts)
+    if not lines:
+        raise InputError("it has no rows of examples: add some.")
+    return [gatherers.pop(0).finish() for _ in range(width)], np.array(lines)
+
+
+def _drop_summary(sheet: Sheet) -> None:
+    """The last few rows may be totals, means or a footnote."""
+    count = len(sheet.lines)
+    last = range(max(3, count - 5), count)
+    dropped = np.isin(np.arange(count), [row for row in last if _is_summary(sheet, row)])
+    if dropped.any():
+        sheet.note_rows(dropped, "Left out a total or a footnote")
+        sheet.columns = [cells.take(~dropped) for cells in sheet.columns]
+        sheet.lines = sheet.lines[~dropped]
+
+
+def _is_summary(sheet: Sheet, row: int) -> bool:
+    texts = [str(cells.texts[cells.codes[row]]) for cells in sheet.columns]
+    first = next((at for at, text in enumerate(texts) if text), 0)
+    for at, (cells, text) in enumerate(zip(sheet.columns, texts, strict=True)):
+        is_footnote = at == 0 and filled(texts) == 1 and (len(texts) > 2 or " " in text)
+        is_named = _SUMMARY.fullmatch(text) and (at == first or "total" in text.lower())
+        if (is_footnote or is_named) and not number(text) and cells.counts[cells.codes[row]] == 1:
+            return True
+    sums = 0  # a total that has no name is known by its numbers
+    for cells in (
+        cells for cells, text in zip(sheet.columns, texts, strict=True) if is_number(text)
+    ):
+        values = cells.values
+        if not np.isclose(np.nansum(values[:row]), values[row], rtol=0.002, atol=0):
+            return False
+        sums += int(np.count_nonzero(values[:row] > 0) >= 5)
+    return sums >= 2
