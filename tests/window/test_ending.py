@@ -24,6 +24,13 @@ def renderer(shown):
     return wait_for(lambda: [child for child in children() if "render" in child.cmdline()])[0]
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_saves_the_run_and_stops_the_gif(window, name):
     with window("xor", "--save", "run.json") as shown:
@@ -56,3 +63,15 @@ def test_a_key_that_is_held_down_writes_one_file(window):
         shown.keys("q")
         assert shown.finish()[0] == 0
     assert [path.suffix for path in Path().glob("nnsketch-*")] == [".svg"]
+
+
+def test_workers_end_with_the_window_and_say_nothing(window):
+    with window("xor", "--view", "many-starts") as shown:
+        children = psutil.Process(shown.focus().process.pid).children
+        wait_for(lambda: any("LokyProcess" in str(child.cmdline()) for child in children()))
+        time.sleep(1)
+        helpers = children()
+        shown.process.send_signal(signal.SIGTERM)
+        shown.finish()
+        wait_for(lambda: all(map(has_ended, helpers)), 20)
+    assert shown.finish() == (0, "")
