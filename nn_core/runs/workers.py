@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from multiprocessing import Pipe
 from typing import Any, TypeVar
@@ -32,8 +33,12 @@ def submit(function: Callable[..., Result], *arguments: Any, remote: bool = True
         return done
     import loky
 
+    # loky's reusable pool is one for each thread, and each frame of a window is a new thread.
+    if _pools:
+        with suppress(loky.BrokenProcessPool):  # a worker has died, so begin again
+            return _pools[0].submit(function, *arguments)
     start_up = {"initializer": _begin, "initargs": _lifeline()[:1], "env": ONE_THREAD}
-    _pools[:] = [loky.get_reusable_executor(cores(), timeout=IDLE_SECONDS, **start_up)]
+    _pools[:] = [loky.ProcessPoolExecutor(cores(), timeout=IDLE_SECONDS, **start_up)]
     return _pools[0].submit(function, *arguments)
 
 

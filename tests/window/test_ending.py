@@ -1,5 +1,6 @@
 """However the window ends, the work is saved and nothing is left behind."""
 
+import re
 import signal
 import time
 from pathlib import Path
@@ -8,6 +9,7 @@ import psutil
 import pytest
 
 from desktop import Window, wait_for
+from nn_core.runs import workers
 from nnsketch import load
 
 
@@ -71,6 +73,8 @@ def test_workers_end_with_the_window_and_say_nothing(window):
         wait_for(lambda: any("LokyProcess" in str(child.cmdline()) for child in children()))
         time.sleep(1)
         helpers = children()
+        numbers = re.findall(r"LokyProcess-(\d+)", str([child.cmdline() for child in helpers]))
+        assert max(map(int, numbers)) <= workers.cores()  # one pool serves every frame
         shown.process.send_signal(signal.SIGTERM)
         shown.finish()
         wait_for(lambda: all(map(has_ended, helpers)), 20)
