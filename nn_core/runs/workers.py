@@ -46,9 +46,6 @@ def stop() -> None:
     """End the workers now, in the middle of their work if need be."""
     while _pools:
         _pools.pop().shutdown(kill_workers=True)
-        for thread in threading.enumerate():  # it holds locks that are reported if left behind
-            if thread.name == "QueueFeederThread":
-                thread.join(0.5)
 
 
 @cache
