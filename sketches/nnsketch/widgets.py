@@ -7,7 +7,6 @@ from math import floor, inf, log, log10
 from typing import Any, Literal, get_args, get_origin
 
 from nn_core.errors import InputError
-from nn_core.experiments.xor.settings import MOST_LAYERS
 from nn_core.runs.settings import Settings
 from nnsketch.draw.numbers import plain
 
@@ -101,13 +100,30 @@ class Number(Widget):
         return round(number) if self.whole else round(float(number), 12) + 0.0
 
 
+class Items(Widget):
+    """A tuple. It is typed with spaces between its items."""
+
+    def __init__(self, settings: Settings, name: str) -> None:
+        super().__init__(settings, name)
+        self.kind_of_item = get_args(type(settings).model_fields[name].annotation)[0]
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(choice_name, self.value)) or "none"
+
+    def typed(self, text: str) -> Any:
+        items = [item.rstrip(",") for item in text.split() if text.strip() != "none"]
+        if self.kind_of_item in (int, float):
+            return [number_text(item, self.kind_of_item is int) for item in items]
+        return items
+
+
 class Neurons(Number):
     """Layer sizes take two rows. This one sets the width of every layer."""
 
     def __init__(self, settings: Settings, name: str) -> None:
         super().__init__(settings, name)
-        self.number, self.step = max(self.value, default=0), 1
-        self.low, self.label = 0, "Hidden neurons"
+        self.number, self.step, self.low = max(self.value, default=0), 1, 0
 
     @property
     def text(self) -> str:
@@ -126,12 +142,12 @@ class Neurons(Number):
 class Layers(Number):
     def __init__(self, settings: Settings, name: str) -> None:
         super().__init__(settings, name)
-        self.number, self.step, self.low, self.high = len(self.value), 1, 0, MOST_LAYERS
-        self.label = "Hidden layers"
+        self.number, self.step, self.low = len(self.value), 1, 0
+        self.high, self.label = self.about.most_layers, "Hidden layers"
 
     def typed(self, text: str) -> Any:
-        if text.strip() not in map(str, range(MOST_LAYERS + 1)):
-            raise InputError(f"Type a whole number of layers, from 0 to {MOST_LAYERS}.")
+        if text.strip() not in map(str, range(self.about.most_layers + 1)):
+            raise InputError(f"Type a whole number of layers, from 0 to {self.high}.")
         return self._sizes(int(text))
 
     def _within(self, number: float) -> Any:
@@ -141,11 +157,11 @@ class Layers(Number):
         return (*self.value, *(self.value[-1:] or (2,)) * count)[:count]
 
 
-ROWS_OF: dict[Any, tuple[type[Widget], ...]] = {
-    int: (Number,),
-    float: (Number,),
-    tuple[int, ...]: (Neurons, Layers),
-}
+def _rows_of(settings: Settings, name: str) -> tuple[type[Widget], ...]:
+    kind = type(settings).model_fields[name].annotation
+    if get_origin(kind) is tuple:
+        return (Neurons, Layers) if settings.about(name).most_layers else (Items,)
+    return (Number,) if kind in (int, float) else (Widget,)
 
 
 def number_text(text: str, whole: bool = False) -> str:
@@ -184,6 +200,5 @@ def widgets(settings: Settings, only: tuple[str, ...] = ()) -> list[Widget]:
     rows: list[Widget] = []
     for name in only or sorted(names, key=lambda name: order.index(groups[name])):
         if groups[name] is not None and settings.about(name).applies(settings):
-            kinds = ROWS_OF.get(fields[name].annotation, (Widget,))
-            rows += [kind(settings, name) for kind in kinds]
+            rows += [kind(settings, name) for kind in _rows_of(settings, name)]
     return rows
