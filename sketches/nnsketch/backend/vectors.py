@@ -47,12 +47,16 @@ class VectorCanvas(Canvas):
         colours, java = colours[::skip, ::skip], self._java
         w, h = box.w / colours.shape[1], box.h / colours.shape[0]
         java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_OFF)  # or seams show
+        # PDF readers smooth every edge regardless, so opaque cells also reach under later ones.
+        lap = float(colours.min() >= 0xFF000000)
         for row, line in enumerate(colours):
+            high = h * (1 + lap * (row + 1 < len(colours)))
             starts = np.flatnonzero(np.r_[True, line[1:] != line[:-1]])
             for first, last in zip(starts, [*starts[1:], len(line)], strict=True):
                 if line[first] >> 24:
                     java.setColor(java_colour(int(line[first])))
-                    java.fill(Rectangle(box.x + first * w, box.y + row * h, (last - first) * w, h))
+                    wide = w * (last - first + lap * (last < len(line)))
+                    java.fill(Rectangle(box.x + first * w, box.y + row * h, wide, high))
         java.setRenderingHint(Hints.KEY_ANTIALIASING, Hints.VALUE_ANTIALIAS_ON)
 
     def facets(self, corners: Array, colours: Array) -> None:
