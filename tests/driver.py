@@ -3,7 +3,6 @@
 from itertools import combinations
 from math import inf
 
-from nn_core import Run
 from nnsketch import catalogue
 from nnsketch.app.controls import Controls
 from nnsketch.app.player import Player
@@ -27,7 +26,9 @@ class Driver:
     def __init__(self, name, preset=None, size=(1280, 800), theme="light", **settings):
         sketch, preset = catalogue.sketch_named(name), preset and read_preset(preset)
         values, data, _ = catalogue.prepare(sketch, settings, preset)
-        self.app = App(Player(sketch, Run(sketch.experiment, values, data), preset), theme)
+        self.app = App(
+            Player(sketch, catalogue.new_run(sketch, values, data, preset), preset), theme
+        )
         self.app.camera = lambda: Camera(self.app, size, card=self.player.enlarged)
         self.camera = Camera(self.app, size)
         self.pen = self.camera.pen

@@ -26,6 +26,7 @@ from nn_core.data import Array, Data
 from nn_core.errors import InputError
 from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier, Remedy
 from nn_core.runs.experiment import Edit, Experiment, Measures, State
+from nn_core.runs.lesson import Lesson
 from nn_core.runs.records import History, Records, Survivors
 from nn_core.runs.schedule import STRETCH, is_test, milestone, next_test
 from nn_core.runs.settings import Settings
@@ -54,8 +55,9 @@ class Run(Generic[Kind]):
         data: Data = None,
         edits: tuple[Edit, ...] = (),
         survivors: Survivors | None = None,
+        lesson: Lesson | None = None,
     ) -> None:
-        self.kind, self.data, self.edits = kind, data, edits
+        self.kind, self.data, self.edits, self.lesson = kind, data, edits, lesson
         self.first_settings = settings or kind.settings_type()
         self.end = 0  # the furthest step reached
         self.solved_at: int | None = None
@@ -183,7 +185,8 @@ class Run(Generic[Kind]):
         changed = [name for name, value in settings if value != getattr(self.settings, name)]
         same_data = not any(settings.about(name).picks_data for name in changed)
         data_edits = self.experiment.data_edits if same_data else ()
-        run = Run(self.kind, settings, self.data, tuple(t._replace(step=0) for t in data_edits))
+        edits = tuple(edit._replace(step=0) for edit in data_edits)
+        run = Run(self.kind, settings, self.data, edits, lesson=self.lesson)
         if same_data and run.experiment.error_name == self.experiment.error_name:
             run.ghosts = self.ghosts
             run.leave_ghost(self)

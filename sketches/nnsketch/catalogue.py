@@ -11,6 +11,8 @@ from nn_core.experiments.points import PointSettings
 from nn_core.experiments.reading import TableChoices
 from nn_core.runs.diagnosis import Remedy
 from nn_core.runs.experiment import Experiment
+from nn_core.runs.homework import data_digest
+from nn_core.runs.lesson import Brief, Lesson
 from nn_core.runs.run import Run
 from nn_core.runs.settings import Settings
 from nnsketch.files.presets import Preset, read_preset
@@ -81,6 +83,8 @@ def prepare(
     if data and "data" in values:
         values["data"] = data.name  # a saved run holds the data, and no path of its author's
     settings = kind.settings_type.of(_declared(sketch, kind.suggest(values, data) | values))
+    if preset and "seed" not in chosen:
+        settings = settings.changed(seed=preset.seed_from(settings.seed))
     idle = [
         name for name in _declared(sketch, chosen) if not settings.about(name).applies(settings)
     ]
@@ -89,6 +93,45 @@ def prepare(
     if values.get("data") == "three-class" and not getattr(settings, "classes", True):
         notes.append("A perceptron tells two classes apart, so it learns A and B; see --classes.")
     return settings, data, notes
+
+
+def new_run(sketch: Sketch, settings: Settings, data: Data, preset: Preset | None) -> Run[Any]:
+    return Run(sketch.experiment, settings, data, lesson=lesson_of(preset) if preset else None)
+
+
+def lesson_of(preset: Preset) -> Lesson:
+    """What a run keeps of its preset. A goal brings the start that was set, whatever the flags."""
+    lesson = Lesson.of({name: getattr(preset, name) for name in Brief.model_fields})
+    if not (goal := preset.goal):
+        return lesson
+    sketch = sketch_named(preset.sketch)
+    settings, data, _ = prepare(sketch, {}, preset.changed(student=""))
+    untrained = Run(sketch.experiment, settings, data).result()
+    if goal.test_accuracy is not None and untrained["test_accuracy"] is None:
+        raise InputError(
+            f"{preset.name}.toml, [goal]: these settings give no test accuracy: use solved_by, "
+            "or data with classes and a test set."
+        )
+    return lesson.changed(
+        show=lesson.show or goal.may_change,
+        start=constants_of(settings, data),
+        data_digest=data_digest(data),
+    )
+
+
+def constants_of(settings: Settings, data: Data) -> dict[str, Any]:
+    """Those that bear on training. Once a file is read, its name and its columns' names do not."""
+    return {
+        name: value
+        for name, value in settings.model_dump(mode="json").items()
+        if not (settings.about(name).shows_only or (data and name in READING))
+    }
+
+
+def usual_settings(run: Run[Any]) -> Settings:
+    """What the run's data would get if nobody chose anything."""
+    named = {name: value for name, value in run.settings if name == "data"}
+    return run.kind.settings_type.of(run.kind.suggest(named, run.data) | named)
 
 
 def reading_flags(sketch: Sketch) -> dict[str, Any]:
@@ -148,7 +191,9 @@ def own_choices(run: Run[Any]) -> dict[str, Any]:
     return {k: v for k, v in settings if k not in of_the_data and all(v != u[k] for u in usual)}
 
 
-def start(sketch: str, preset: str | Path | None = None, **settings: Any) -> Run[Any]:
+def start(
+    sketch: str, preset: str | Path | None = None, *, student: str = "", **settings: Any
+) -> Run[Any]:
     """A new run, as the command line would make it. `data` may name a set or a file.
 
     >>> start("xor", hidden=[4]).train().result()["solved"]
@@ -157,8 +202,9 @@ def start(sketch: str, preset: str | Path | None = None, **settings: Any) -> Run
     if "data" in settings:
         settings["data"] = str(settings["data"])
     found = sketch_named(sketch)
-    values, data, _ = prepare(found, settings, read_preset(str(preset)) if preset else None)
-    return Run(found.experiment, values, data)
+    chosen = read_preset(str(preset)).given_to(student) if preset else None
+    values, data, _ = prepare(found, settings, chosen)
+    return new_run(found, values, data, chosen)
 
 
 def advised(run: Run[Any], remedy: Remedy) -> Run[Any]:

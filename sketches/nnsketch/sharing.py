@@ -11,6 +11,7 @@ from PIL.Image import Image
 from pydantic import field_validator
 
 from nn_core.errors import InputError
+from nn_core.runs import homework
 from nn_core.runs.run import Run
 from nn_core.runs.settings import Declared, constant
 from nnsketch import catalogue
@@ -135,7 +136,7 @@ def _frames(camera: Camera, moments: list[float]) -> Iterator[Image]:
 
 def _page(camera: Camera, last: int, seconds: float) -> Writer:
     app, player = camera.app, camera.app.player
-    run, lesson, unit = player.run, player.preset, player.run.experiment.step_name
+    run, lesson, unit = player.run, player.run.lesson, player.run.experiment.step_name
     edits = [edit for edit in run.edits if edit.step <= last and player.clock is run]
     edited = sorted({edit.step for edit in edits})
     moments = {
@@ -146,7 +147,7 @@ def _page(camera: Camera, last: int, seconds: float) -> Writer:
         title=lesson.title if lesson else f"{player.sketch.title}: {player.view.title}",
         question=lesson.question if lesson else "",
         answer=lesson.watch if lesson else "",
-        goal="",
+        goal=homework.wording(run),
         settings=[(widget.label, widget.text) for widget in widgets(run.first_settings)],
         edits=[(edit.step, f"At {unit} {edit.step:,}: {describe(edit)}") for edit in edits],
         seconds=seconds,

@@ -25,8 +25,9 @@ def spaced(last: int, count: int) -> list[float]:
 def relive(app: App, moments: Iterable[float]) -> Iterator[float]:
     """Pose the app at each moment in turn, with a run that knows nothing of what came later."""
     old, whole, run = app.player, app.player.run, app.player.run.copy()
-    app.player = player = Player(old.sketch, run, old.preset)  # the old views may know the end
+    app.player = player = Player(old.sketch, run)  # the old views may know the end
     player.show(old.view.name)
+    player.speed = old.speed
     for moment in moments:
         if player.clock is run:
             _stand_at(run, whole, int(moment))

@@ -17,33 +17,62 @@ from nnsketch.app.reading import Finish
 from nnsketch.app.state import App
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.files import tables
-from nnsketch.files.presets import Preset, course, read_preset
+from nnsketch.files.presets import Preset, course_folder, read_course, read_preset
 from nnsketch.files.reading import opened, user_path
 from nnsketch.files.tables.columns import LabelNeededError, decide
 from nnsketch.files.tables.sheets import read_sheet
 
 
 def preset_menu(app: App) -> Dialog:
-    presets, current = [read_preset(name) for name in course()], app.player.preset
+    presets, lesson = app.course or read_course(), app.player.run.lesson
+    names = [preset.name for preset in presets]
     options = [
         Option(f"{number}.  {preset.title}", preset.name, preset.name)
         for number, preset in enumerate(presets, 1)
     ]
-    if current:
+    if lesson:
         options.append(Option("Leave the lesson, and show every constant", ""))
-    hint = "A course, in order. For a preset of your own, type its file's name."
-    dialog = menu("Presets", hint, options, lambda name: use_preset(app, name), free=True)
-    if current and current in presets:
-        dialog.picked = presets.index(current) + 1
+
+    def answer(name: str) -> Any:
+        return (
+            _begin_lesson(app, presets[names.index(name)])
+            if name in names
+            else use_preset(app, name)
+        )
+
+    hint = "A course, in order. For a preset or a course of your own, type its file or folder."
+    dialog = menu("Presets", hint, options, answer, free=True)
+    if lesson and lesson.name in names:
+        dialog.picked = names.index(lesson.name) + 1
     return dialog
 
 
-def use_preset(app: App, name: str) -> None:
+def use_preset(app: App, name: str) -> Dialog | None:
     if not name:
-        app.player.preset = None
-    else:
-        preset = read_preset(name)
-        _begin(app, preset.sketch, {}, preset)
+        app.player.run.lesson = None
+        return None
+    if folder := course_folder(name):
+        app.course = read_course(folder)
+        return preset_menu(app)
+    return _begin_lesson(app, read_preset(name))
+
+
+def _begin_lesson(app: App, preset: Preset) -> Dialog | None:
+    if preset.own_start:
+        return ask_name(app, preset)
+    _begin(app, preset.sketch, {}, preset.given_to(app.student * bool(preset.goal)))
+    return None
+
+
+def ask_name(app: App, preset: Preset) -> Dialog:
+    def answer(name: str) -> None:
+        if not name.strip():
+            raise InputError("Type your name first: your start is made from it.")
+        app.student = name
+        _begin(app, preset.sketch, {}, preset.given_to(name))
+
+    hint = "Type your name. It gives you a start of your own, and is saved with your run."
+    return Dialog(preset.title, hint, answer, text=app.student)
 
 
 def use_data(app: App, name: str) -> None:
@@ -114,13 +143,14 @@ def read_run(app: App, path: Path) -> Finish:
     return finish
 
 
-def open_file(app: App, path: Path) -> None:
+def open_file(app: App, path: Path) -> Dialog | None:
     if path.suffix.lower() == ".json":
         app.read(path.name, lambda: read_run(app, path))
     elif path.suffix.lower() == ".toml":
-        use_preset(app, str(path))
+        return use_preset(app, str(path))
     else:
         use_data(app, str(path))
+    return None
 
 
 def _begin(
@@ -137,11 +167,12 @@ def _begin(
     def read() -> Finish:
         try:
             settings, data, notes = catalogue.prepare(sketch, chosen, preset, table and table())
-            run = Run(sketch.experiment, settings, data)
+            run = catalogue.new_run(sketch, settings, data, preset)
         except ClassesNeededError as needed:
 
             def between(*classes: str) -> str:
-                return show(Run(sketch.experiment, settings.changed(classes=classes), data), notes)
+                narrowed = settings.changed(classes=classes)
+                return show(catalogue.new_run(sketch, narrowed, data, preset), notes)
 
             return partial(_ask_classes, needed.classes, between)
         except InputError as error:
@@ -152,6 +183,9 @@ def _begin(
         return partial(show, run, notes)
 
     def show(run: Run[Any], notes: list[str]) -> str:
+        lesson = app.player.run.lesson
+        if not preset and lesson and "data" in lesson.show:  # one that invites other data goes on
+            run.lesson = lesson
         app.adopt(run, "the preset" if preset else "the new data")
         app.player.paused = bool(preset and preset.question)
         said = " ".join(note for note in notes if not note.startswith("--"))  # not about flags

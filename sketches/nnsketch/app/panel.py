@@ -3,11 +3,13 @@
 from functools import partial
 from typing import Any
 
+from nn_core.runs import homework
+from nn_core.runs.lesson import Lesson
 from nnsketch.app.constants import ask_value, set_value
+from nnsketch.app.player import Player
 from nnsketch.app.state import App
 from nnsketch.draw.layout import Box
-from nnsketch.draw.pen import Pen
-from nnsketch.files.presets import Preset
+from nnsketch.draw.pen import Pen, saying
 from nnsketch.widgets import Widget
 
 SLIDER_ROW, PLAIN_ROW, HEADING_ROW = 42, 28, 28
@@ -15,27 +17,47 @@ SLIDER_ROW, PLAIN_ROW, HEADING_ROW = 42, 28, 28
 
 def draw_panel(pen: Pen, box: Box, app: App) -> None:
     player = app.player
-    begun = not player.waiting
+    lesson, begun = player.run.lesson, not player.waiting
+    if lesson and lesson.goal:
+        box = _draw_goal(pen, box, player, lesson)
 
     def draw() -> None:
-        rest = _draw_lesson(pen, box, player.preset, begun) if player.preset else box
+        rest = _draw_lesson(pen, box, lesson, begun) if lesson else box
         _draw_constants(pen, rest, app)
 
-    pen.cached(
-        "panel", (player, player.run.settings, app.widget.label, player.preset, begun), box, draw
-    )
+    pen.cached("panel", (player, player.run.settings, app.widget.label, lesson, begun), box, draw)
 
 
-def _draw_lesson(pen: Pen, box: Box, preset: Preset, begun: bool) -> Box:
+def _draw_goal(pen: Pen, box: Box, player: Player, lesson: Lesson) -> Box:
+    """At the foot, and of one size, so that no slider moves. Returns the room that is left."""
+    theme, leading = pen.theme, pen.theme.small + 4
+    verdict = player.goal_status.say(player.run, lesson, player.playing)
+    aim = homework.wording(player.run)
+    outcome = homework.announced(verdict)
+    height = min(4, len(pen.wrap(aim, box.w - 28))) * leading
+    rest, card = box.cut_y(-(height + 3 * leading + 26))
+
+    def draw() -> None:
+        upper, lower = pen.card(card).cut_y(height, gap=5)
+        pen.paragraph(aim, upper)
+        colours = {"learning": theme.muted, "solved": theme.good, "trouble": theme.bad}
+        pen.paragraph(outcome, lower, colours[verdict.mood])
+        pen.spot(card, tip=saying(f"{aim}\n{outcome}"))
+
+    pen.cached("goal", (aim, outcome), card, draw)
+    return rest
+
+
+def _draw_lesson(pen: Pen, box: Box, lesson: Lesson, begun: bool) -> Box:
     """What to watch for would spoil the question, so it waits. Returns the room that is left."""
     theme = pen.theme
     parts = [
         (words, colour, size)
         for words, colour, size in (
-            (preset.title, theme.positive, theme.body),
-            (preset.question * begun, theme.ink, theme.small),
+            (lesson.title, theme.positive, theme.body),
+            (lesson.question * begun, theme.ink, theme.small),
             (
-                preset.watch
+                lesson.watch
                 if begun
                 else "Predict the answer to the question above, then press Space.",
                 theme.muted,
@@ -60,7 +82,7 @@ def _draw_constants(pen: Pen, box: Box, app: App) -> None:
     inside = pen.card(box, "Constants", "↑↓ pick  ←→ change", "↑↓ ←→").trim(bottom=-6)
     pen.spot(box, scroll=app.pick)
     few = len(app.widgets) <= 10 and sum(map(_height, app.widgets)) < inside.h
-    few |= bool(app.player.preset and app.player.preset.show)
+    few |= bool(app.player.run.lesson and app.player.run.lesson.show)
     rows: list[tuple[float, Widget, bool]] = []  # height, constant, and whether it is a heading
     for index, widget in enumerate(app.widgets):
         group = None if few or widget.about.group == "Start" else widget.about.group

@@ -8,7 +8,7 @@ from typing import Any
 from nn_core.errors import InputError
 from nn_core.runs.experiment import Diagnosis, Edit
 from nn_core.runs.run import Run
-from nnsketch.app.status import SteadyStatus
+from nnsketch.app.status import GoalStatus, SteadyStatus
 from nnsketch.app.undo import Moment, Undos
 from nnsketch.files.presets import Preset
 from nnsketch.sketch import Clock, Shared, Sketch, View
@@ -23,7 +23,7 @@ SEEK_SECONDS = 0.1  # a seek may hold up a frame, sooner than show the steps on 
 
 class Player:
     def __init__(self, sketch: Sketch, run: Run[Any], preset: Preset | None = None) -> None:
-        self.sketch, self.run, self.preset = sketch, run, preset
+        self.sketch, self.run = sketch, run
         self.paused = self.resting = False
         self.never_rests = False
         self.phase = 0.0  # how far the next step is along, from 0 to 1, for animations
@@ -36,12 +36,13 @@ class Player:
         self._finished_frames = 0.0
         self._owed = 0  # steps that slow frames fell short by
         self.undos, self._status = Undos(), SteadyStatus()
+        self.goal_status = GoalStatus()
         self._speeds: dict[str, float] = {}
         self.follow(preset)
 
     def follow(self, preset: Preset | None) -> None:
         """Begin with fresh views, and with a preset's view and speed."""
-        self.preset, self._speeds, self.picked = preset, {}, ""
+        self._speeds, self.picked = {}, ""
         self.views = [view(self) for view in self.sketch.views]
         self.view = self.views[0]
         self.enlarged = ""  # the name of the card that fills the window
@@ -188,11 +189,12 @@ class Player:
     @property
     def waiting(self) -> bool:
         """A lesson has put its question, and has not been started."""
-        return bool(self.preset and self.preset.question and self.paused and not self.clock.end)
+        lesson = self.run.lesson
+        return bool(lesson and lesson.question and self.paused and not self.clock.end)
 
     def status(self) -> Diagnosis:
-        if self.preset and self.waiting:
-            return Diagnosis("learning", self.preset.question)
+        if self.run.lesson and self.waiting:
+            return Diagnosis("learning", self.run.lesson.question)
         if not self.playing or self.clock is not self.run:
             self._status = SteadyStatus()
         return self._status.say(self.view.status(), self.run)
@@ -239,7 +241,7 @@ class Player:
     def undo(self, redo: bool = False) -> str:
         if not (moment := self.undos.travel(self._now, redo)):
             return f"Nothing to {'redo' if redo else 'undo'}."
-        run, self.preset, view, what = moment
+        run, view, what = moment
         if not redo and run.data is self.run.data and self.run.step > run.step > 0:
             run.leave_ghost(self.run)
         self._take(run)
@@ -253,7 +255,7 @@ class Player:
 
     @property
     def _now(self) -> Moment:
-        return Moment(self.run, self.preset, self.view.name)
+        return Moment(self.run, self.view.name)
 
     def _take(self, run: Run[Any]) -> None:
         if self.run.overflowed and self.run.step == self.run.end:

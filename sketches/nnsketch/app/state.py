@@ -13,6 +13,7 @@ from nnsketch.app.reading import Finish, Reading
 from nnsketch.dialog import Dialog
 from nnsketch.draw.cards import Cards
 from nnsketch.draw.theme import THEMES
+from nnsketch.files.presets import Preset
 from nnsketch.widgets import Widget, widgets
 
 QUICK_SECONDS = 0.1  # a file that is read this fast opens within the frame
@@ -31,6 +32,8 @@ class App:
         self.jobs = Jobs()
         self.busy = True  # False when only a key or the mouse can change the picture
         self.reading: Reading | None = None
+        self.course: list[Preset] = []  # a teacher's own, in place of the built-in one
+        self.student = ""  # the name that was last typed for a lesson
         self._came_from: tuple[Run[Any], str] | None = None  # advice's run, and the sketch it left
 
     @property
@@ -116,8 +119,6 @@ class App:
         name = run.kind.name
         if name in self.players:
             self.players[name].replace(run, what)
-            lesson = self.players[name].preset  # which ends, unless it invites other data
-            self.players[name].preset = lesson if lesson and "data" in lesson.show else None
         else:
             self.players[name] = Player(catalogue.sketch_named(name), run)
         self.switch(name)
@@ -144,8 +145,11 @@ class App:
 
     @property
     def widgets(self) -> list[Widget]:
-        preset, settings = self.player.preset, self.player.run.settings
-        return widgets(settings, preset.show if preset else ()) or widgets(settings)
+        lesson, settings = self.player.run.lesson, self.player.run.settings
+        show = lesson.show if lesson else ()
+        return widgets(settings, tuple(name for name in show if name in vars(settings))) or widgets(
+            settings
+        )
 
     @property
     def widget(self) -> Widget:
@@ -167,7 +171,7 @@ class App:
         self.player.replace(run, "following the advice")
         self.player.paused = False
         if self.player is not player:
-            self.player.preset, self._came_from = None, (run, player.sketch.name)
+            self._came_from = run, player.sketch.name
             self.player.show()
             return f"The same points, in the {self.player.sketch.title} sketch. Z goes back."
         return f"Done: {remedy.words[0].lower()}{remedy.words[1:]} Z goes back."

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from nn_core.runs.run import Run
-from nnsketch.files.presets import Preset
 
 MOST_UNDOS, UNDO_BYTES = 50, 150_000_000
 
@@ -12,7 +11,6 @@ class Moment(NamedTuple):
     """How things stood on one side of a change."""
 
     run: Run[Any]
-    preset: Preset | None
     view: str
     change: str = ""
 
@@ -58,7 +56,7 @@ class Undos:
 def _before_last_edit(run: Run[Any]) -> Run[Any]:
     step, edits = run.edits[-1].step, run.edits[:-1]
     if step == 0:
-        return Run(run.kind, run.first_settings, run.data, edits)
+        return Run(run.kind, run.first_settings, run.data, edits, lesson=run.lesson)
     run = run.copy()
     run.seek(step - 1)
     run.edits = edits

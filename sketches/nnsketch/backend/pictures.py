@@ -41,7 +41,9 @@ class Camera:
     def cards(self) -> tuple[Image.Image, dict[str, Place]]:
         """The picture and its cards' places; or one place, if something is drawn outside them."""
         picture, zoom = self.picture(), self._zoom
-        largest_first = sorted(self.pen.cards.boxes.items(), key=lambda card: -card[1].w * card[1].h)
+        largest_first = sorted(
+            self.pen.cards.boxes.items(), key=lambda card: -card[1].w * card[1].h
+        )
         places = {
             name: (floor(x * zoom), floor(y * zoom), ceil((x + w) * zoom), ceil((y + h) * zoom))
             for name, (x, y, w, h) in largest_first

@@ -8,7 +8,7 @@ from typing import NoReturn
 from nn_core.errors import InputError
 from nn_core.runs.settings import Declared, constant
 from nnsketch import catalogue, sharing
-from nnsketch.app.opening import ask_columns, read_run
+from nnsketch.app.opening import ask_columns, ask_name, read_run
 from nnsketch.app.player import Player
 from nnsketch.app.state import App
 from nnsketch.backend import java
@@ -17,6 +17,8 @@ from nnsketch.cli import report
 from nnsketch.cli.flags import Options, note, parse, split
 from nnsketch.cli.outputs import output_path
 from nnsketch.cli.starting import Start, StartOptions, start_from
+from nnsketch.files.presets import course_folder, read_course
+from nnsketch.files.reading import how_many
 from nnsketch.files.runs import autosave
 from nnsketch.files.runs.saving import require_saveable, save
 from nnsketch.files.writing import write
@@ -24,6 +26,7 @@ from nnsketch.sharing import Framing, Look
 
 
 class WindowOptions(Look, StartOptions):
+    card: str = constant("", "Fill the window with this card.")
     speed: str = constant("", "Steps a frame, such as 0.1 or 50, or max.")
     frames: int | None = constant(None, "Close after this many frames.", 1, 10**9)
     save: str = constant("", "Write the visible run to this .json file on closing.")
@@ -44,7 +47,14 @@ class Speed(Declared):
 
 def show(arguments: list[str], command: str = "") -> NoReturn:
     start, options = start_from(command, arguments, WindowOptions, default="perceptron")
-    _open(_app(start, options), options, start)
+    app, preset = _app(start, options), start.preset
+    if folder := course_folder(options.preset):
+        app.course = read_course(folder)
+        app.say(f"P lists the course: {how_many(len(app.course), 'lesson')}.")
+    app.student = options.student
+    if preset and preset.own_start and not preset.student and options.can_ask:
+        app.dialog = ask_name(app, preset)
+    _open(app, options, start)
 
 
 def run_own(arguments: list[str]) -> NoReturn:
@@ -96,6 +106,7 @@ def _app(start: Start, options: Look) -> App:
 
 def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
     player = app.player
+    player.enlarged = options.card.lower()
     if options.speed:
         player.speed = (
             inf if options.speed.lower() == "max" else Speed.of({"speed": options.speed}).speed

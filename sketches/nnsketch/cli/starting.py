@@ -10,14 +10,15 @@ from nn_core.runs.run import Run
 from nn_core.runs.settings import Settings, constant
 from nnsketch import catalogue
 from nnsketch.cli.flags import Chosen, Options, note, parse, split, value_of
-from nnsketch.files.presets import Preset, read_preset
+from nnsketch.files.presets import Preset, course_folder, read_course, read_preset
 from nnsketch.files.reading import user_path
 from nnsketch.files.tables.columns import LabelNeededError
 from nnsketch.sketch import Sketch
 
 
 class StartOptions(Options):
-    preset: str = constant("", "A preset's name or .toml file. Other flags override it.")
+    preset: str = constant("", "A preset's name, .toml file or folder. Other flags override it.")
+    student: str = constant("", "Your name, for a preset that is homework.")
 
 
 class Start(NamedTuple):
@@ -34,7 +35,7 @@ class Start(NamedTuple):
     doubtful: dict[str, Any] | None = None  # flags whose table's answer the window must ask for
 
     def run(self) -> Run[Any]:
-        return self.saved or Run(self.sketch.experiment, self.settings, self.data)
+        return self.saved or catalogue.new_run(self.sketch, self.settings, self.data, self.preset)
 
 
 def start_from(
@@ -44,7 +45,7 @@ def start_from(
     names, flags = split(arguments)
     flags = names[1:] + flags  # which `parse` refuses
     named = value_of("--preset", flags)
-    preset = read_preset(named) if named else None
+    preset = _first_lesson(named).given_to(value_of("--student", flags)) if named else None
     asks_help = "perceptron" if {"-h", "--help"} & set(flags) else ""
     target = next(iter(names), preset.sketch if preset else default or asks_help)
     if not target:
@@ -58,6 +59,8 @@ def start_from(
     usage = f"{command} {target}".strip()
     fields = sketch.experiment.settings_type.model_fields | catalogue.reading_flags(sketch)
     chosen, typed = parse(usage, flags, options, fields)
+    if dict(chosen).get("student") and not preset:
+        raise InputError("--student is a name to put on homework: add its --preset.")
     source = ((preset.settings if preset else {}) | typed).get("data")
     try:
         settings, data, notes = catalogue.prepare(sketch, typed, preset)
@@ -73,12 +76,19 @@ def start_from(
     return Start(sketch, settings, data, preset, notes=tuple(notes), inputs=inputs), chosen
 
 
+def _first_lesson(name: str) -> Preset:
+    folder = course_folder(name)
+    return read_course(folder)[0] if folder else read_preset(name)
+
+
 def _continued(
     path: Path, usage: str, flags: list[str], options: type[Chosen]
 ) -> tuple[Start, Chosen]:
     run, view, _ = catalogue.open_run(path)
     chosen, typed = parse(usage, flags, options, run.kind.settings_type.model_fields)
-    if fixed := [n for n in ("preset", *catalogue.READING) if n in typed or dict(chosen).get(n)]:
+    if fixed := [
+        n for n in ("preset", "student", *catalogue.READING) if n in typed or dict(chosen).get(n)
+    ]:
         raise InputError(
             f"A saved run keeps its data and settings: drop --{fixed[0]}, or name a sketch."
         )

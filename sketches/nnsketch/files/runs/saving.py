@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationErr
 
 from nn_core.errors import InputError
 from nn_core.runs.experiment import Edit, Experiment, State
+from nn_core.runs.lesson import Lesson
 from nn_core.runs.records import Records, Survivors
 from nn_core.runs.run import LARGEST_WEIGHT, Ghost, Run
 from nn_core.runs.schedule import RUNGS, STRETCH
@@ -76,6 +77,7 @@ class SavedRun(Part):
     checkpoints: SavedRecords
     survivors: SavedSurvivors
     data: dict[str, Any] | None
+    lesson: Lesson | None = None
 
 
 class Opened(NamedTuple):
@@ -131,6 +133,7 @@ def run_text(run: Run[Any], view: str = "") -> str:
             places=pack(np.concatenate([np.zeros(0, np.int16), *survivors.values()], axis=None)),
         ),
         data=pack_data(run.data),
+        lesson=run.lesson,
     )
     return f'{{"format":"{FORMAT}","version":{VERSION},{saved.model_dump_json()[1:]}\n'
 
@@ -190,7 +193,7 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
         steps == sorted(steps) and max([saved.step, saved.solved_at or 0, *steps]) <= saved.end,
         "steps out of order",
     )
-    run = Run(kind, settings, unpack_data(saved.data), edits)
+    run = Run(kind, settings, unpack_data(saved.data), edits, lesson=saved.lesson)
     for edit in edits:
         if edit.kind == "constant":
             _require(settings.about(edit.name).live, f"{edit.name} cannot change mid-run")
