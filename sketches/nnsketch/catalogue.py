@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from nn_core.data import Data, datasets
 from nn_core.errors import InputError
+from nn_core.experiments.letters import LettersSettings
+from nn_core.experiments.line import LineSettings
 from nn_core.experiments.points import PointSettings
 from nn_core.experiments.reading import TableChoices
 from nn_core.runs.diagnosis import Remedy
@@ -90,8 +92,13 @@ def prepare(
     ]
     idle += [name for name in TableChoices.model_fields if name in chosen and not data]
     notes += [f"--{name.replace('_', '-')} has no effect with these settings." for name in idle]
-    if values.get("data") == "three-class" and not getattr(settings, "classes", True):
-        notes.append("A perceptron tells two classes apart, so it learns A and B; see --classes.")
+    if isinstance(settings, LineSettings) and not data and settings.data in datasets.CLOUDS:
+        first, second, *more = datasets.scatter(settings.data, 1, 0, 0, (0, 0)).classes
+        if more and not settings.classes:
+            pair = f"{first} and {second}"
+            notes.append(
+                f"A perceptron tells two classes apart, so it learns {pair}; see --classes."
+            )
     return settings, data, notes
 
 
@@ -135,10 +142,12 @@ def usual_settings(run: Run[Any]) -> Settings:
 
 
 def reading_flags(sketch: Sketch) -> dict[str, Any]:
-    """Any sketch that reads tables takes these, whether or not it declares them."""
-    names = ("data", *TableChoices.model_fields) if sketch.reads == "table" else ()
-    fields = PointSettings.model_fields
-    return {n: fields[n] for n in names if n not in sketch.experiment.settings_type.model_fields}
+    """Any sketch that reads data takes these, whether or not it declares them."""
+    if not sketch.reads:
+        return {}
+    usual: type[Settings] = LettersSettings if sketch.reads == "letters" else PointSettings
+    declared = sketch.experiment.settings_type.model_fields
+    return {n: f for n, f in usual.model_fields.items() if n in READING and n not in declared}
 
 
 def _declared(sketch: Sketch, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -148,22 +157,27 @@ def _declared(sketch: Sketch, values: Mapping[str, Any]) -> dict[str, Any]:
 def _reading(sketch: Sketch, values: Mapping[str, Any]) -> dict[str, Any]:
     """The values that say what to read, with the sketch's defaults."""
     given = {name: values[name] for name in READING if name in values}
-    return given | dict(sketch.experiment.settings_type.of(_declared(sketch, given)))
+    settings = sketch.experiment.settings_type.of(_declared(sketch, given))
+    return given | {name: value for name, value in settings if name in READING}
 
 
 def read_data(sketch: Sketch, values: Mapping[str, Any]) -> tuple[Data, list[str]]:
     if sketch.reads == "letters":
         from nnsketch.files.glyphs import letters
 
-        said = _reading(sketch, values)
-        if said["data"] == "font":
+        said = LettersSettings.of(_reading(sketch, values))
+        if said.data == "font":
             return letters.font(), []
-        path = user_path(said["data"])
-        return letters.read_glyphs(path, said["label"], said["grid"], said["font_size"])
+        return letters.read_glyphs(user_path(said.data), said.label, said.grid, said.font_size)
     if wanted := table_wanted(sketch, values):
         from nnsketch.files import tables
 
         return tables.read_table(*wanted)
+    if sketch.reads and not issubclass(sketch.experiment.settings_type, PointSettings):
+        raise InputError(  # it cannot make the built-in points for itself
+            f"{sketch.title} reads a table from a file: give --data FILE, or add to its settings "
+            '`data: str = constant("toy-fruit", "The table to learn.")`.'
+        )
     return None, []
 
 
