@@ -75,7 +75,7 @@ class NetExperiment(Experiment[Constants]):
         else:
             batch = self.batch(self.steps + 1)
             self.state |= backprop.step(
-                self.net, self.settings, self.state, batch, self.output_first
+                self.net, self.settings.at_step(self.steps), self.state, batch, self.output_first
             )
 
     def prepare(self) -> bool:

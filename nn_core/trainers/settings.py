@@ -1,6 +1,6 @@
 """The constants of backpropagation and of evolution, which XOR and letters share."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from nn_core.runs.settings import Settings, constant
 
@@ -64,6 +64,10 @@ class TrainerSettings(Settings):
     @property
     def survivor_count(self) -> int:
         return min(max(1, round(self.survivors * self.population)), self.population - 1)
+
+    def at_step(self, step: int) -> Self:
+        """The constants that backpropagation uses at a step. A sketch may let some fall."""
+        return self
 
     def mutation_size_at(self, generation: int) -> float:
         """The size falls by the same factor in every generation, and then stays."""

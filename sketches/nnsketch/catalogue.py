@@ -166,8 +166,8 @@ def read_data(sketch: Sketch, values: Mapping[str, Any]) -> tuple[Data, list[str
         from nnsketch.files.glyphs import letters
 
         said = LettersSettings.of(_reading(sketch, values))
-        if said.data == "font":
-            return letters.font(), []
+        if said.data in letters.BUILT_IN:
+            return letters.BUILT_IN[said.data](), []
         return letters.read_glyphs(user_path(said.data), said.label, said.grid, said.font_size)
     if wanted := table_wanted(sketch, values):
         from nnsketch.files import tables

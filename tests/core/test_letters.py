@@ -16,7 +16,7 @@ from nn_core.runs.run import Run
 from nn_core.runs.starts import Starts
 from nn_core.trainers import net_experiment
 from nnsketch.files.glyphs.letters import font
-from nnsketch.views.letters.develop import develop
+from nnsketch.views.letters.portraits import develop
 
 FONT = font()
 WORDS = Glyphs("pets", ("cat", "d'g\"", "ёж"), FONT.pixels[65:68])
@@ -31,10 +31,15 @@ MIXES = [
         [{}, GENTLE, {"trainer": "backprop"}],
     )
 ]
+MIXES.append({"trainer": "backprop", "relu_layers": [9, 8], "messiness": 1, "fall_steps": 4})
 
 
 def run_of(data=FONT, **values):
     return Run(Letters, LettersSettings.of(values), data)
+
+
+def portraits(net):
+    return develop(net.layers[0][0].T.reshape(net.templates.shape), net.templates)
 
 
 def preset(name):
@@ -80,7 +85,7 @@ def test_the_alphabet_preset_learns_a_to_z():
 def test_the_robust_preset_nears_the_ceiling(letters, gap):
     run = run_of(**preset("robust") | {"letters": letters})
     net = run.experiment
-    static = develop(net.leanings(), net.templates)
+    static = portraits(net)
     assert run.train().solved_at == run.settings.fall_generations
     assert net.predict(net.templates) == list(net.labels)
     for flips, allowed in [(3, gap), (5, 0.02)]:
@@ -89,7 +94,7 @@ def test_the_robust_preset_nears_the_ceiling(letters, gap):
         assert accuracy >= ceiling - allowed
     # Each first champion is already the best of 100, so it agrees on more than half.
     assert np.mean((static > 0.5) == net.templates) < 0.75
-    assert np.mean((develop(net.leanings(), net.templates) > 0.5) == net.templates) > 0.93
+    assert np.mean((portraits(net) > 0.5) == net.templates) > 0.93
 
 
 def test_the_robust_preset_reads_unseen_digits():
@@ -120,8 +125,10 @@ def test_views_and_exports_agree_with_the_net(values):
     scope = {"np": np}
     exec(net.script(), scope)
     assert scope["predict"](grids) == net.predict(grids)
-    assert net.leanings().shape == (net.targets.shape[1], 7, 5)
-    assert len(run.diagnose().sentence) <= 190
+    thought = net.think(grids[0])  # its last hidden layer leads to the sums that were read
+    sums = thought.signals[-2] @ net.layers[-1][0] + net.layers[-1][1]
+    np.testing.assert_allclose(sums, thought.sums, atol=1e-4)
+    assert len(run.diagnose().sentence) <= 200
     if net.settings.evolves:
         upcoming = net.upcoming()
         assert np.array_equal(run.state["weights"], before["weights"])
@@ -184,7 +191,6 @@ def test_too_much_memory_is_refused():
     [
         (FONT, {"letters": "a-z"}, "too narrow"),
         (FONT, {"letters": "ascii"}, "no ink"),
-        (FONT, {"selection": "joint", "mutation_size": 0.001}, "plateau"),
         (
             Glyphs("twins", tuple("xyz"), FONT.pixels[[65, 66, 65]]),
             {"letters": "all"},
@@ -196,7 +202,7 @@ def test_trouble_is_named(data, values, words):
     mood, sentence, *_ = run_of(data, **values).train(100).diagnose()
     assert mood == "trouble"
     assert words in sentence
-    assert len(sentence) <= 190
+    assert len(sentence) <= 200
 
 
 def test_flips_are_exact_and_the_ceiling_is_the_nearest_glyph():

@@ -3,7 +3,6 @@ import re
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from driver import Driver
@@ -163,17 +162,6 @@ def test_a_start_opens_as_exactly_that_run():
     assert driver.player.view.starts is starts
     driver.keys("Down", "Right")
     assert "pinned: 0%, hidden neurons 2" in [words for words, _, _ in driver.texts()]
-
-
-def test_a_drawing_joins_the_training_letters():
-    driver = Driver("letters")
-    driver.keys("Tab", "w")
-    driver.click(
-        *next(spot for spot in driver.controls.spots if spot.drag and spot.click).stops()[6]
-    )
-    driver.keys("a", "d", "Enter")
-    glyphs = driver.run.experiment.glyphs
-    assert glyphs.labels[-1] == "d" and np.argwhere(glyphs.pixels[-1]).tolist() == [[1, 1]]
 
 
 def test_a_bad_file_leaves_the_run_and_a_good_one_asks_for_two_classes():

@@ -15,6 +15,8 @@ RUNS = [
     {"name": "xor", "hidden": [3, 3], "squares": True, "product": True, "sines": True},
     {"name": "xor", "data": "toy-dragons"},
     {"name": "xor", "data": "hills", "hidden": [32] * 6},
+    {"name": "letters", "trainer": "backprop"},
+    {"name": "letters", "data": "handwriting", "letters": "all", "test_noise": 2},
     {"name": "letters", "selection": "joint", "test_noise": 3},
     {"name": "letters", "letters": "ascii", "hidden": 40},
     {"name": "letters", "preset": "robust", "letters": "ascii"},

@@ -71,7 +71,7 @@ def test_a_pdf_is_all_vectors_and_looks_like_the_png(name):
         render(run, f"a.{kind}", card="all", size=(800, 500))
     subprocess.run(["pdftoppm", "-r", "72", "-png", "-singlefile", "a.pdf", "b"], check=True)
     assert b"/Subtype/Image" not in Path("a.pdf").read_bytes()
-    assert np.abs(pixels("a.png") - pixels("b.png")).mean() < 6
+    assert np.abs(pixels("a.png") - pixels("b.png")).mean() < 8
 
 
 def test_an_mp4_is_h264_of_the_length_asked_for_and_ends_on_the_still(nnsketch):

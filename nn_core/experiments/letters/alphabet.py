@@ -1,19 +1,27 @@
 """Which letters are learnt, and what the outputs should say for each."""
 
 import re
-from collections import Counter
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
 from nn_core import randomness
-from nn_core.data import Array, Glyphs
+from nn_core.data import Array, Glyphs, handwriting
 from nn_core.errors import InputError, require_memory
 from nn_core.runs.experiment import Edit
 
 PLACE_VALUES = 2 ** np.arange(6, -1, -1)  # of the seven ASCII bits, bit 1 first
 Drawing = tuple[str, tuple[float, ...]]  # a label and its pixels
+WRITTEN_TESTS = 1000  # copies that handwriting is tested on
+SAMPLE, SAMPLE_PIXELS = 1000, 300_000  # the most of a test set that is read at every step
+
+
+class Examples(NamedTuple):
+    pixels: Array  # (examples, height, width)
+    answers: Array  # indices into the labels
 
 
 def quoted(label: str) -> str:
@@ -28,7 +36,7 @@ def is_ascii(label: str) -> bool:
 
 def pick(text: str, data: Glyphs) -> tuple[str, ...]:
     """The distinct labels that `text` asks for, in its order."""
-    known = dict.fromkeys(data.labels)
+    known = dict.fromkeys(sorted(set(data.labels)) if data.fitted else data.labels)
     if text in ("all", "ascii"):
         wanted = [label for label in known if text == "all" or is_ascii(label)]
     elif "," not in known and ("," in text or max(map(len, known)) > 1):
@@ -69,12 +77,29 @@ def _spell(text: str) -> list[str]:
 
 
 class Alphabet:
-    """The glyphs to train on, with their right answers."""
+    """The glyphs to train on and to test on, with their right answers.
 
-    def __init__(self, glyphs: Glyphs, labels: tuple[str, ...], spells_bits: bool) -> None:
+    `glyphs` holds those to train on, letter by letter; then `drawings` that a person added; and
+    then the test set.
+    """
+
+    def __init__(
+        self, glyphs: Glyphs, labels: tuple[str, ...], spells_bits: bool, drawings: int
+    ) -> None:
         self.glyphs, self.labels, self.spells_bits = glyphs, labels, spells_bits
         place = {label: index for index, label in enumerate(labels)}
-        self.answers = np.array([place[label] for label in glyphs.labels])  # indices into labels
+        answers = np.array([place[label] for label in glyphs.labels])  # indices into labels
+        count = len(answers) - glyphs.tested
+        self.pixels, self.answers = glyphs.pixels[:count], answers[:count]
+        self.drawn = np.arange(count - drawings, count)
+        self._given = np.bincount(self.answers[: count - drawings])  # of each letter
+        self._firsts = self._given.cumsum() - self._given
+        self.paths = np.array([handwriting.trace(strokes) for strokes in glyphs.strokes])
+        self.test = Examples(glyphs.pixels[count:], answers[count:]) if glyphs.tested else None
+        if glyphs.strokes:  # the same copies whatever the run's seed and messiness
+            rows = self.in_turn(0, WRITTEN_TESTS)
+            copies = handwriting.write(self.paths[rows], 0, "test handwriting", 0, messiness=1)
+            self.test = Examples(copies, self.answers[rows])
         if spells_bits:
             if odd := [label for label in labels if not is_ascii(label)]:
                 raise InputError(
@@ -90,7 +115,20 @@ class Alphabet:
             switched_on = np.eye(len(labels), dtype=bool)
         self.targets = np.where(switched_on, np.float32(1), np.float32(-1))  # (labels, outputs)
         # A fixed shuffle, so that any stretch of it is a fair sample of a sorted file.
-        self.shuffled = randomness.bits(np.zeros(1), "order", 0, len(self.answers))[0].argsort()
+        self.shuffled = _shuffle("order", count)
+
+    def in_turn(self, first: int, count: int) -> Array:
+        """The rows that are learnt from, in order. Letters with many forms get no more turns."""
+        turns = first + np.arange(count)
+        if not len(self.paths):
+            return self.shuffled[turns % len(self.answers)]
+        rounds, letters = np.divmod(turns, len(self.labels))
+        return self._firsts[letters] + rounds % self._given[letters]
+
+    @cached_property
+    def test_sample(self) -> Examples | None:
+        most = min(SAMPLE, SAMPLE_PIXELS // self.pixels[0].size)
+        return self.test and Examples(self.test.pixels[:most], self.test.answers[:most])
 
     def sample(self, most: int) -> Array:
         """The rows of at most `most` glyphs, always the same ones."""
@@ -103,49 +141,78 @@ class Alphabet:
         return sums.argmax(axis=-1)
 
     @cached_property
+    def specimens(self) -> Array:
+        """The first picture of each label: (labels, height, width)."""
+        return self.pixels[self._firsts]
+
+    @cached_property
     def templates(self) -> Array:
-        """The mean picture of each label: (labels, height, width)."""
-        pixels, counts = self.glyphs.pixels, Counter(self.answers.tolist())
-        means = np.zeros((len(self.labels), *pixels.shape[1:]), np.float32)
-        for answer, picture in zip(self.answers.tolist(), pixels, strict=True):
-            means[answer] += picture / counts[answer]
-        return means
+        """The mean of each label's pictures, drawings aside: (labels, height, width)."""
+        totals = np.add.reduceat(self.pixels[: self._given.sum()], self._firsts)
+        return totals / self._given[:, None, None].astype(np.float32)
+
+    @cached_property
+    def average(self) -> Array:
+        """The mean of those, as a row of pixels."""
+        return self.templates.mean(axis=0).ravel()
 
     @cached_property
     def inkless(self) -> Array:
         """The rows of glyphs that are all paper."""
-        return np.flatnonzero(~self.glyphs.pixels.any(axis=(1, 2)))
+        return np.flatnonzero(~self.pixels.any(axis=(1, 2)))
 
     @cached_property
     def twins(self) -> tuple[str, str] | None:
         """Two labels that share a grid, if any do."""
         seen: dict[int, str] = {}
-        for label, picture in zip(self.glyphs.labels, self.glyphs.pixels, strict=True):
+        for label, picture in zip(self.glyphs.labels, self.pixels, strict=False):
             if (other := seen.setdefault(hash(picture.tobytes()), label)) != label:
                 return other, label
         return None
 
 
 def make_alphabet(
-    data: Glyphs, letters: str, spells_bits: bool, data_edits: tuple[Edit, ...]
+    data: Glyphs, letters: str, spells_bits: bool, test_share: float, data_edits: tuple[Edit, ...]
 ) -> Alphabet:
-    """The chosen glyphs of `data`, followed by the examples that a person added."""
+    """The chosen glyphs of `data`, and the examples that a person added."""
     labels = pick(letters, data)
     drawings = tuple(_drawing(edit, labels, data.pixels[0].size) for edit in data_edits)
-    return _alphabet(data, labels, spells_bits, drawings)
+    return _alphabet(data, labels, spells_bits, test_share, drawings)
 
 
 @lru_cache(maxsize=2)
 def _alphabet(
-    data: Glyphs, labels: tuple[str, ...], spells_bits: bool, drawings: tuple[Drawing, ...]
+    data: Glyphs,
+    labels: tuple[str, ...],
+    spells_bits: bool,
+    test_share: float,
+    drawings: tuple[Drawing, ...],
 ) -> Alphabet:
-    place = {label: index for index, label in enumerate(labels)}
-    rows = [row for row, label in enumerate(data.labels) if label in place]
-    rows.sort(key=lambda row: place[data.labels[row]])
-    names = (*(data.labels[row] for row in rows), *(label for label, _ in drawings))
+    names, untested = np.array(data.labels, object), len(data.labels) - data.tested
+    training, test = [], []
+    for label in labels:
+        rows = np.flatnonzero(names == label)
+        held = rows[rows >= untested]
+        if not data.tested and not data.is_font:
+            held = rows[_shuffle("test set", len(rows))[: int(test_share * len(rows) + 1e-9)]]
+        if len(held) == len(rows):
+            raise InputError(f"{quoted(label)} is only in the test set: add some to train on.")
+        training += np.setdiff1d(rows, held).tolist()
+        test += held.tolist()
+    test = [test[turn] for turn in _shuffle("test order", len(test))]
     drawn = np.reshape([pixels for _, pixels in drawings], (-1, *data.pixels.shape[1:]))
-    pixels = np.concatenate([data.pixels[rows], drawn], dtype=np.float32)
-    return Alphabet(Glyphs(data.name, names, pixels, data.ink), labels, spells_bits)
+    glyphs = replace(
+        data,
+        labels=(*names[training], *(label for label, _ in drawings), *names[test]),
+        pixels=np.concatenate([data.pixels[training], drawn, data.pixels[test]], dtype=np.float32),
+        tested=len(test),
+        strokes=tuple(data.strokes[row] for row in training) if data.strokes else (),
+    )
+    return Alphabet(glyphs, labels, spells_bits, len(drawings))
+
+
+def _shuffle(purpose: str, count: int) -> Array:
+    return randomness.bits(np.zeros(1), purpose, 0, count)[0].argsort()
 
 
 def _drawing(edit: Edit, labels: tuple[str, ...], area: int) -> Drawing:

@@ -4,133 +4,164 @@ from functools import lru_cache
 
 import numpy as np
 
-from nn_core import losses
-from nn_core.data import Array
 from nn_core.data.separable import separable
-from nn_core.experiments.letters import noise
+from nn_core.experiments.letters import advice, noise
 from nn_core.experiments.letters.alphabet import quoted
-from nn_core.experiments.letters.reader import Reader
+from nn_core.experiments.letters.marking import MarkedReader
 from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier, Remedy
+from nn_core.runs.experiment import Measures
 
-ROBUST = {
-    "output_code": "one-per-letter",
-    "hidden": 0,
-    "error_measure": "logistic",
-    "training_noise": 0.12,
-    "mutation_size": 0.1,
-    "fall_generations": 300,
-}
-PATIENCE = 15  # generations without a gain that make a plateau
+PATIENCE = 15  # generations without a gain that make a plateau; backpropagation gets 10 times more
 PROOF_SIZE = 20_000  # the most numbers that a proof of "too narrow" is tried on
 
 
-def causes(letters: Reader, earlier: Earlier) -> list[str]:
-    measures = letters.measure()
-    stalled = _stalled(letters, earlier, measures["error"])
+def causes(letters: MarkedReader, earlier: Earlier, measures: Measures) -> list[str]:
+    settings, error = letters.settings, measures["error"]
+    waited = letters.steps - earlier.step >= PATIENCE * (1 if settings.evolves else 10)
+    stalled = (error >= earlier.error) & waited & (letters.steps >= settings.settles_at)
 
     def cause(start: int) -> str:
-        if not measures["error"][start]:
-            return Cause.SOLVED if measures["solved"][start] else Cause.LEARNING
+        if measures["solved"][start]:
+            return Cause.SOLVED
+        if letters.alphabet.test:
+            return Cause.PLATEAU if letters.has_finished else Cause.LEARNING
+        if not error[start]:
+            return Cause.LEARNING
         if letters.alphabet.twins:
             return Cause.TWINS
         if _blank(letters):
             return Cause.NO_INK
         if _impossible_bit(letters, start):
-            return Cause.TOO_NARROW if letters.settings.hidden else Cause.NO_HIDDEN_LAYER
-        if stalled[start]:
-            return Cause.NO_GAIN if letters.settings.evolves else Cause.PLATEAU
-        return Cause.LEARNING
+            return Cause.TOO_NARROW if settings.hidden else Cause.NO_HIDDEN_LAYER
+        return Cause.PLATEAU if stalled[start] else Cause.LEARNING
 
     return [cause(start) for start in range(len(letters.seeds))]
 
 
-def diagnose(letters: Reader, earlier: Earlier) -> Diagnosis:
-    settings, cause, remedy = letters.settings, causes(letters, earlier)[0], None
-    now = {name: float(values[0]) for name, values in letters.measure().items()}
+def diagnose(letters: MarkedReader, earlier: Earlier) -> Diagnosis:
+    measures = letters.measure()
+    settings, cause, remedy = letters.settings, causes(letters, earlier, measures)[0], None
+    now = {name: float(values[0]) for name, values in measures.items()}
     match cause:
+        case _ if letters.alphabet.test:
+            finding, remedy = _on_test_set(letters, cause, now)
         case Cause.SOLVED:
             finding, remedy = _under_noise(letters)
         case Cause.TWINS:
             first, second = map(quoted, letters.alphabet.twins or ())
             finding = f"{first} and {second} have the same grid, so no net can tell them apart."
-            remedy = Remedy("Redraw one, or leave it out of the letters.")
         case Cause.NO_INK:
             finding = (
                 f"The grid of {quoted(_blank(letters))} has no ink, and this net has no bias, so "
                 "all its sums are zero whatever the weights."
             )
-            remedy = Remedy("Set hidden units to 0.", {"hidden": 0})
+            remedy = advice.net_a_letter(settings)
         case Cause.TOO_NARROW | Cause.NO_HIDDEN_LAYER:
             problem = f"The fixed hidden layer of {settings.hidden} is too narrow"
             finding = (
                 f"{problem if settings.hidden else 'With no hidden layer'}: no weights can get bit "
-                f"{_impossible_bit(letters, 0)} right on all {len(letters.labels)} letters."
+                f"{_impossible_bit(letters, 0)} right on all {_examples(letters)}."
             )
-            wider = min(512, max(2 * settings.hidden, 3 * len(letters.labels) // 2))
-            remedy = Remedy("Add hidden units.", {"hidden": wider})
-        case Cause.NO_GAIN | Cause.PLATEAU:
+            remedy = advice.wider(letters)
+        case Cause.PLATEAU:
             waited = f"{letters.steps - earlier.step:,} {letters.step_name}s"
-            finding = f"On a plateau: no gain in {waited}. {_a_mistake(letters)}"
-            remedy = _way_off_plateau(letters) if settings.evolves else None
+            finding = f"On a plateau: no better than {waited} ago. {_a_mistake(letters)}"
+            remedy = advice.off_plateau(settings)
         case _:
             finding = _progress(letters, now["accuracy"])
     return Diagnosis.of(cause, finding.strip(), remedy, **now)
 
 
-def _progress(letters: Reader, accuracy: float) -> str:
-    settings = letters.settings
+def _examples(letters: MarkedReader) -> str:
+    count = len(letters.pixels)
+    return f"{count:,} {'letters' if count == len(letters.labels) else 'examples'}"
+
+
+def _doing(letters: MarkedReader) -> str:
+    return "Evolving" if letters.settings.evolves else "Learning"
+
+
+def _progress(letters: MarkedReader, accuracy: float) -> str:
+    settings, count = letters.settings, len(letters.pixels)
+    about = "about " * (len(letters.watched) < count)
+    reads = f"it reads {about}{round(accuracy * count):,} of the {_examples(letters)} rightly"
     if letters.steps < settings.settles_at:
-        return (
-            f"Evolving on noisy copies: {accuracy:.0%} of the clean letters are read rightly. "
-            f"Mutations are down to {settings.mutation_size_at(letters.steps):.2g}, and go on "
-            f"shrinking until generation {settings.settles_at:,}."
-        )
-    progress = f"{accuracy:.0%} of the letters are read rightly"
-    if settings.spells_bits:
-        right = np.count_nonzero(~_wrong_bits(letters).any(axis=0))
-        parts = "bits" if letters.populations == 1 else "bit nets"
-        progress = f"{right} of 7 {parts} {'is' if right == 1 else 'are'} right on every letter"
-    return f"{'Evolving' if settings.evolves else 'Learning'}: {progress}. {_a_mistake(letters)}"
+        falling = "mutations shrink" if settings.evolves else "learning constant falls"
+        until = f"until {letters.step_name} {settings.settles_at:,}"
+        copies = " on spoilt copies" * bool(settings.training_noise or settings.messiness)
+        return f"{_doing(letters)}{copies}: {reads}. The {falling} {until}."
+    if settings.spells_bits and not about:
+        right = np.count_nonzero(~letters.wrong_bits().any(axis=0))
+        reads += f", and {right} of the 7 bits {'is' if right == 1 else 'are'} always right"
+    return f"{_doing(letters)}: {reads}. {_a_mistake(letters)}"
 
 
-def _stalled(letters: Reader, earlier: Earlier, error: Array) -> Array:
-    waited = letters.steps - earlier.step >= PATIENCE
-    return (error >= earlier.error) & waited & (letters.steps >= letters.settings.settles_at)
+def _on_test_set(
+    letters: MarkedReader, cause: str, now: dict[str, float]
+) -> tuple[str, Remedy | None]:
+    test, sample = letters.alphabet.test, letters.alphabet.test_sample
+    assert test and sample
+    some = "a sample of " * (len(sample.answers) < len(test.answers))
+    reads = (
+        f"it reads {now['test_accuracy']:.1%} of {some}{len(sample.answers):,} test "
+        f"example{'s' * (len(sample.answers) > 1)}, kept out of its training"
+    )
+    if wrong := letters.misread_drawings()[0]:
+        yours = f"{wrong} of your {len(letters.alphabet.drawn)} drawings"
+        yours = yours if len(letters.alphabet.drawn) > 1 else "your drawing"
+        return f"{_doing(letters)}: {reads}. It still misreads {yours}.", None
+    if cause == Cause.LEARNING:
+        return f"{_doing(letters)}: {reads}.", None
+    remedy = advice.for_test_set(letters, now["accuracy"], now["test_accuracy"])
+    return f"Finished: {reads}. {'' if remedy else _commonest_slip(letters)}", remedy
 
 
-def _wrong_bits(letters: Reader) -> Array:
-    shown, targets = letters.clean
-    return losses.wrong_bits(letters.sums(shown)[0], targets)  # (watched glyphs, bits)
+def _commonest_slip(letters: MarkedReader) -> str:
+    slips = noise.trial(letters, "flips", 0).confusion[:, :-1]
+    np.fill_diagonal(slips, 0)
+    if slips.max() < 2:
+        return ""
+    truth, answer = (quoted(letters.labels[k]) for k in divmod(slips.argmax(), len(slips)))
+    return f"Its commonest slip is to read {truth} as {answer} ({slips.max():,} times)."
 
 
-def _a_mistake(letters: Reader) -> str:
+def _under_noise(letters: MarkedReader) -> tuple[str, Remedy | None]:
+    kind, amount = letters.settings.noise_kind, noise.usual_amount(letters)
+    result = noise.trial(letters, kind, amount)
+    finding = (
+        f"Solved: it reads all {_examples(letters)}. With {noise.noise_words(kind, amount)} it "
+        f"reads {result.accuracy:.1%} of {len(result.readings):,} copies, and picking the nearest "
+        f"clean letter reads {result.ceiling:.1%}."
+    )
+    if kind != "flips":
+        return finding, None
+    if result.accuracy > result.ceiling and len(letters.pixels) == len(letters.labels):
+        finding += " A lead over that is luck of the sample."
+    is_frail = result.accuracy < result.ceiling - 0.1 and not letters.settings.training_noise
+    return finding, advice.noisy_training(letters.settings) if is_frail else None
+
+
+def _a_mistake(letters: MarkedReader) -> str:
     truth = letters.alphabet.answers[letters.watched]
     readings = letters.alphabet.decode(letters.sums(letters.clean[0])[0])
     row = np.argmax(readings != truth)
     if readings[row] == truth[row]:
         return ""  # it lies among the glyphs that are not watched
-    letter = quoted(letters.labels[truth[row]])
+    wrong = letters.wrong_bits()
+    bit = wrong.sum(axis=0).argmax()
     if letters.settings.spells_bits:
-        return f"Bit {_wrong_bits(letters)[row].argmax() + 1} still misreads {letter}."
-    return f"It still reads {letter} as {quoted(letters.labels[readings[row]])}."
+        row = wrong[:, bit].argmax()
+    letter = "one " * (len(letters.pixels) > len(letters.labels)) + quoted(
+        letters.labels[truth[row]]
+    )
+    if letters.settings.spells_bits:
+        return f"Bit {bit + 1} is wrong for {letter}."
+    return f"It reads {letter} as {quoted(letters.labels[readings[row]])}."
 
 
-def _way_off_plateau(letters: Reader) -> Remedy:
-    settings = letters.settings
-    if settings.error_measure == "wrong-bits":
-        words = "Counting wrong bits gives no credit for coming closer: try hinge error."
-        return Remedy(words, {"error_measure": "hinge"})
-    if settings.selection == "joint":
-        words = "A clone that mends one output spoils another: try per-bit selection."
-        return Remedy(words, {"selection": "per-bit"})
-    if settings.training_noise:
-        return Remedy("Try less training noise, or smaller mutations.")
-    return Remedy("Try another mutation size, or more hidden units.")
-
-
-def _blank(letters: Reader) -> str:
+def _blank(letters: MarkedReader) -> str:
     """The label of a glyph that this net misreads for want of any ink, or ""."""
-    if letters.settings.hidden:
+    if not letters.net.biases:
         silence = letters.alphabet.decode(np.zeros(letters.targets.shape[1]))
         for row in letters.alphabet.inkless:
             if letters.alphabet.answers[row] != silence:
@@ -138,7 +169,7 @@ def _blank(letters: Reader) -> str:
     return ""
 
 
-def _impossible_bit(letters: Reader, start: int) -> int:
+def _impossible_bit(letters: MarkedReader, start: int) -> int:
     """The first bit, from 1, that provably no output weights get right. 0 if there is none."""
     shown, targets = letters.clean
     settings = letters.settings
@@ -156,16 +187,3 @@ def _prove(shown: bytes, targets: bytes, glyphs: int) -> int:
     )
     proofs = (separable(inputs, column) for column in answers.T)
     return next((bit for bit, proof in enumerate(proofs, 1) if proof is False), 0)
-
-
-def _under_noise(letters: Reader) -> tuple[str, Remedy]:
-    result = noise.trial(letters, "flips", 3, seed=0, samples=2000)
-    remedy = Remedy("Raise the test noise to try it.")
-    if result.accuracy < result.ceiling - 0.03 and not letters.settings.training_noise:
-        remedy = Remedy("A net a letter, trained on noisy copies, does better.", ROBUST)
-    finding = (
-        f"Solved: all {len(letters.labels):,} clean letters are read rightly. With 3 pixels "
-        f"flipped it reads about {result.accuracy:.1%}, where the nearest clean letter gives "
-        f"{result.ceiling:.1%}."
-    )
-    return finding, remedy

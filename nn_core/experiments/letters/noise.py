@@ -1,21 +1,39 @@
 """Spoilt letters, and how well they can be read. Training never sees these random streams."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from nn_core import randomness
 from nn_core.data import Array
+from nn_core.experiments.letters.alphabet import SAMPLE_PIXELS, Alphabet, Examples
 from nn_core.experiments.letters.reader import Reader
 from nn_core.experiments.letters.settings import NoiseKind
 
-TRIAL_PIXELS = 100_000  # in all the samples of one trial
+USUAL_AMOUNT = 3
 
 
 class Trial(NamedTuple):
     accuracy: float
     ceiling: float  # the accuracy of the nearest clean glyph, on the same samples
     confusion: Array  # (labels, labels + 1) counts: shown, then read; the last is "no letter"
+    shown: Examples
+    sums: Array  # (samples, outputs)
+    readings: Array
+
+
+def usual_amount(experiment: Reader) -> int:
+    """The noise that a net is judged under. Letters that it has learnt are no test without any."""
+    return experiment.settings.test_noise or (0 if experiment.alphabet.test else USUAL_AMOUNT)
+
+
+def noise_words(kind: NoiseKind, amount: int) -> str:
+    if not amount:
+        return "no noise"
+    if kind == "flips":
+        return f"{amount} flipped pixel{'s' * (amount != 1)}"
+    return f"{kind}{' noise' * (kind == 'gaussian')} of {amount}"
 
 
 def corrupt(pixels: Array, kind: NoiseKind, amount: float, seed: int) -> Array:
@@ -67,17 +85,29 @@ def nearest(pixels: Array, clean: Array) -> Array:
 
 
 def trial(
-    experiment: Reader, kind: NoiseKind, amount: float, seed: int, samples: int = 500
+    experiment: Reader, kind: NoiseKind, amount: float, seed: int = 0, samples: int = 2000
 ) -> Trial:
-    """Read spoilt copies of the glyphs, taken in turn. Large grids get fewer samples."""
-    rows, labels = experiment.watched, len(experiment.labels)
-    clean, answers = experiment.glyphs.pixels[rows], experiment.alphabet.answers[rows]
-    samples = min(samples, TRIAL_PIXELS // clean[0].size)
-    turns = (seed * samples + np.arange(samples)) % len(rows)
-    picked = np.searchsorted(rows, experiment.alphabet.shuffled[turns])
-    spoilt, truth = corrupt(clean[picked], kind, amount, seed), answers[picked]
-    readings = experiment.read(spoilt)
-    confusion = np.zeros((labels, labels + 1), int)
-    np.add.at(confusion, (truth, readings), 1)
-    best = answers[nearest(spoilt, clean)]
-    return Trial(float(np.mean(readings == truth)), float(np.mean(best == truth)), confusion)
+    """Read spoilt copies of the test set or, if there is none, of the glyphs taken in turn."""
+    alphabet, labels = experiment.alphabet, len(experiment.labels)
+    shown, ceiling = _spoilt(alphabet, kind, amount, seed, samples)
+    sums = experiment.outputs(shown.pixels)
+    readings = alphabet.decode(sums)
+    cells = shown.answers * (labels + 1) + readings % (labels + 1)
+    confusion = np.bincount(cells, minlength=labels * (labels + 1)).reshape(labels, -1)
+    return Trial(
+        float(np.mean(readings == shown.answers)), ceiling, confusion, shown, sums, readings
+    )
+
+
+@lru_cache(maxsize=24)
+def _spoilt(
+    alphabet: Alphabet, kind: NoiseKind, amount: float, seed: int, samples: int
+) -> tuple[Examples, float]:
+    """The samples, and the share of them that the nearest training glyph reads rightly."""
+    samples = min(samples, SAMPLE_PIXELS // alphabet.pixels[0].size)
+    rows = alphabet.in_turn(seed * samples, samples)
+    clean, truth = alphabet.test_sample or (alphabet.pixels[rows], alphabet.answers[rows])
+    spoilt = corrupt(clean, kind, amount, seed)
+    known = alphabet.sample(1600) if alphabet.test else np.unique(rows)
+    best = alphabet.answers[known[nearest(spoilt, alphabet.pixels[known])]]
+    return Examples(spoilt, truth), float(np.mean(best == truth))

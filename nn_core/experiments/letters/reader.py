@@ -1,20 +1,20 @@
-"""A net that reads letters: what it is shown, how it is scored, and how well it does."""
+"""A net that reads letters: what it is shown, and how it is scored."""
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from nn_core import losses, randomness
+from nn_core import losses
 from nn_core.data import Array, Glyphs
 from nn_core.errors import InputError, require_memory
 from nn_core.experiments.letters.alphabet import make_alphabet
+from nn_core.experiments.letters.lessons import lesson
 from nn_core.experiments.letters.settings import LettersSettings
 from nn_core.network import Network
-from nn_core.runs.experiment import Measures, State
+from nn_core.runs.experiment import State
 from nn_core.trainers.evolve import Score
-from nn_core.trainers.net_experiment import SLOW, NetExperiment
+from nn_core.trainers.net_experiment import NetExperiment
 
 MOST_EXAMPLES = 800  # that one step learns from
 MOST_PIXELS = 500_000  # in those examples together
@@ -36,23 +36,24 @@ class Reader(NetExperiment[LettersSettings]):
         settings, data = self.settings, self.data
         if not isinstance(data, Glyphs):
             raise InputError("The letters sketch learns from pictures of letters: give it some.")
-        self.alphabet = make_alphabet(data, settings.letters, settings.spells_bits, self.data_edits)
-        self.glyphs, self.labels = self.alphabet.glyphs, self.alphabet.labels
-        self.targets, self.grid = self.alphabet.targets, data.pixels.shape[1:]
-        self.pixels = self.glyphs.pixels.reshape(len(self.glyphs.labels), -1)
+        self.alphabet = alphabet = make_alphabet(
+            data, settings.letters, settings.spells_bits, settings.test_share, self.data_edits
+        )
+        self.glyphs, self.labels = alphabet.glyphs, alphabet.labels
+        self.targets, self.grid = alphabet.targets, data.pixels.shape[1:]
+        self.pixels = alphabet.pixels.reshape(len(alphabet.pixels), -1)
         self.examples = len(self.labels if data.is_font else data.labels)
-        self.error_name = "wrong bits" if settings.spells_bits else "misread letters"
-        self.rule = "every clean letter is read rightly"
-        if settings.settles_at:
-            self.rule += " and the mutation size has finished falling"
 
         count, area = self.pixels.shape
-        wanted = max(NOISY_COPIES * count, FEWEST_NOISY) if settings.training_noise else count
-        most = min(MOST_EXAMPLES, MOST_PIXELS // area)
+        are_fresh = settings.training_noise or settings.messiness or data.strokes
+        wanted = max(NOISY_COPIES * count, FEWEST_NOISY) if are_fresh else count
+        most = min(MOST_EXAMPLES // (2 if alphabet.test else 1), MOST_PIXELS // area)
         self.batch_size = min(wanted, most if settings.evolves else settings.batch_size)
-        self.watched = self.alphabet.sample(2 * most)  # the rows that `measure` reads
+        # The rows that `measure` reads.
+        self.watched = alphabet.sample(most if alphabet.test else 2 * most)
+        self._lesson: tuple[int, tuple[Array, Array]] | None = None
         self.fixed = None  # a hidden layer that never learns: (starts, pixels, neurons)
-        if settings.hidden and not settings.hidden_learns:
+        if settings.tanh_units and not settings.hidden_learns:
             require_memory(24 * len(self.seeds) * settings.hidden * area, "use fewer hidden units")
             draws = self.random_weights("hidden", 0, settings.hidden * area)
             self.fixed = draws.reshape(-1, settings.hidden, area).mT
@@ -60,9 +61,15 @@ class Reader(NetExperiment[LettersSettings]):
         outputs = self.targets.shape[1]
         if settings.evolves and settings.selection == "per-bit":
             self.populations, outputs = outputs, 1
-        inputs = [area] * (self.fixed is None) + [settings.hidden] * (settings.hidden > 0)
-        output = "sigmoid" if settings.spells_bits or outputs == 1 else "softmax"
-        self.net = Network((*inputs, outputs), "tanh", output, True, biases=not settings.hidden)
+        hidden = settings.relu_layers if settings.is_deep else filter(None, [settings.hidden])
+        inputs = [*[area] * (self.fixed is None), *hidden]
+        self.net = Network(
+            (*inputs, outputs),
+            activation="relu" if settings.is_deep else "tanh",
+            output="sigmoid" if settings.spells_bits or outputs == 1 else "softmax",
+            cross_entropy=True,
+            biases=not settings.tanh_units,
+        )
         self._raw = replace(self.net, output="linear", cross_entropy=False)
 
         shown = len(self.watched) * (inputs[0] + self.populations * sum(self.net.sizes[1:]))
@@ -73,15 +80,22 @@ class Reader(NetExperiment[LettersSettings]):
         )
         self.stack_size = max(1, STACK_NUMBERS // max(self.step_size, shown))
         self.limit = max(min(2000, MOST_WORK // self.step_size), settings.settles_at, 1)
+        if alphabet.test and settings.settles_at:
+            self.limit = settings.settles_at
         # Sums of many inputs must start small, or no gradient gets through their neurons.
         return self.first_state(1 if settings.evolves else inputs[0] ** -0.5)
+
+    def inputs(self, pixels: Array) -> Array:
+        """What the first layer gets. A net with biases learns best from inputs about zero."""
+        if self.settings.is_deep:
+            return pixels - self.alphabet.average
+        return pixels if self.settings.hidden else 2 * pixels - 1
 
     def features(self, pixels: Array) -> Array:
         """([starts,] examples, pixels) as the trained weights see them, with an axis of starts."""
         if self.fixed is not None:
             return np.tanh(pixels @ self.fixed)
-        shown = pixels if self.settings.hidden else 2 * pixels - 1
-        return np.broadcast_to(shown, (len(self.seeds), *shown.shape[-2:]))
+        return np.broadcast_to(self.inputs(pixels), (len(self.seeds), *pixels.shape[-2:]))
 
     @cached_property
     def clean(self) -> tuple[Array, Array]:
@@ -89,18 +103,20 @@ class Reader(NetExperiment[LettersSettings]):
         rows = self.watched
         return self.features(self.pixels[rows]), self.targets[self.alphabet.answers[rows]]
 
+    def examples_of(self, step: int) -> tuple[Array, Array]:
+        """The (starts, examples, pixels) that lead to this step, and their answers."""
+        if not (made := self._lesson) or made[0] != step:
+            made = step, lesson(self.alphabet, self.settings, self.seeds, step, self.batch_size)
+            self._lesson = made
+        return made[1]
+
     def lesson(self, step: int) -> tuple[Array, Array]:
-        """The same, to learn from. Glyphs are taken in turn, and noise is fresh."""
-        share, count = self.settings.training_noise, len(self.pixels)
-        if not share and self.batch_size == len(self.watched) == count:
+        """Their features and targets."""
+        are_fresh = self.settings.training_noise or self.settings.messiness or self.alphabet.test
+        if not are_fresh and self.batch_size == len(self.watched) == len(self.pixels):
             return self.clean
-        rows = self.alphabet.shuffled[(step * self.batch_size + np.arange(self.batch_size)) % count]
-        pixels = self.pixels[rows]
-        if share:
-            size = pixels.size
-            draws = randomness.random_bytes(self.seeds, "training noise", step * size, size)
-            pixels = np.abs(pixels - (draws.reshape(-1, *pixels.shape) < round(256 * share)))
-        return self.features(pixels), self.targets[self.alphabet.answers[rows]]
+        pixels, answers = self.examples_of(step)
+        return self.features(pixels), self.targets[answers]
 
     def batch(self, step: int) -> tuple[Array, Array]:
         shown, targets = self.lesson(step)
@@ -152,56 +168,6 @@ class Reader(NetExperiment[LettersSettings]):
         """The trained nets' raw outputs: (starts, examples, features) to (..., outputs)."""
         champions = self.weights.reshape(len(self.seeds), self.populations, 1, -1)
         return self.population_sums(champions, shown)[..., 0]
-
-    def measure(self) -> Measures:
-        measures, settings, count = self._estimate(), self.settings, len(self.pixels)
-        if settings.evolves and settings.spells_bits and self.step_size < SLOW:
-            shown, targets = self.clean
-            sums = self.population_sums(self.state["weights"], shown)
-            wrong = np.count_nonzero(losses.wrong_bits(sums, targets[..., None]), axis=(1, 2, 3))
-            measures["average"] = wrong * (count / len(self.watched) / settings.population)
-        if settings.training_noise:  # on the next step's copies, which no net has seen
-            shown, targets = self.lesson(self.steps + 1)
-            sums = self.sums(shown)
-            wrong = losses.wrong_bits(sums, targets).sum(axis=2)
-            if not settings.spells_bits:
-                wrong = sums.argmax(axis=2) != targets.argmax(axis=1)
-            measures["noisy_error"] = wrong.mean(axis=1) * count
-        return measures
-
-    def are_solved(self) -> Any:
-        return self.steps >= self.settings.settles_at and self._estimate()["solved"]
-
-    def report(self) -> Measures:
-        every = np.arange(len(self.pixels))
-        parts = np.array_split(every, -(-len(every) // len(self.watched)))
-        counts = [self._mistakes(self.features(self.pixels[rows]), rows) for rows in parts]
-        return self._measures(*np.sum(counts, axis=0))
-
-    def _estimate(self) -> Measures:
-        """Measured on the watched glyphs, though "solved" is always checked on them all."""
-        error, misread = self._mistakes(self.clean[0], self.watched)
-        scale = len(self.pixels) / len(self.watched)
-        estimate = self._measures(error * scale, misread * scale)
-        if scale > 1 and estimate["solved"].any():
-            exact = self.report()
-            return {name: np.where(error, estimate[name], exact[name]) for name in estimate}
-        return estimate
-
-    def _mistakes(self, shown: Array, rows: Array) -> tuple[Array, Array]:
-        """Each start's error on these glyphs, and how many of them it misreads."""
-        sums, answers = self.sums(shown), self.alphabet.answers[rows]
-        misread = (self.alphabet.decode(sums) != answers).sum(axis=1)
-        if not self.settings.spells_bits:
-            return misread, misread
-        return losses.wrong_bits(sums, self.targets[answers]).sum(axis=(1, 2)), misread
-
-    def _measures(self, error: Array, misread: Array) -> Measures:
-        return {
-            "error": error,
-            "accuracy": 1 - misread / len(self.pixels),
-            "solved": (error == 0) & (self.steps >= self.settings.settles_at),
-        }
 
     @property
     def templates(self) -> Array:

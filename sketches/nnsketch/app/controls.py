@@ -215,7 +215,8 @@ class Controls:
     def remove(self, x: float, y: float) -> None:
         if spot := self.spot_at(x, y, "remove", "rub", "click"):
             self._dragged = spot.rub
-            self._do(spot.remove or spot.rub, x, y)
+            self._do(spot.remove, x, y)
+            self._do(spot.rub, x, y)
 
     def move(self, x: float, y: float) -> None:
         self.pen.pointer = x, y

@@ -85,7 +85,7 @@ def read_text(path: Path, notes: list[str], encoding: str = "") -> str:
 def data_name(path: Path) -> str:
     """A file's name, kept apart from the names of the built-in data."""
     name = path.resolve().name if path.name in ("", "..") else path.name
-    return f"{name} (file)" if name in (*NAMES, "font") else name
+    return f"{name} (file)" if name in (*NAMES, "font", "handwriting") else name
 
 
 def user_path(name: str | Path) -> Path:

@@ -1,16 +1,21 @@
-"""Populations of nets evolve to read letters."""
+"""Nets learn to read letters: the post's by evolution, and handwriting by backpropagation."""
 
 from nn_core.experiments.letters import Letters
 from nn_core.runs.run import Run
 from nnsketch.sketch import Sketch
+from nnsketch.views.letters.draw import DrawView
 from nnsketch.views.letters.evolve import EvolveView
-from nnsketch.views.letters.pad import TestView
 from nnsketch.views.letters.race import RaceView
+from nnsketch.views.letters.testing import TestView
 
 
 def speed(run: Run[Letters]) -> float:
     """The post's method takes a few generations, each acted out; larger jobs take hundreds."""
-    return 1 / 4 if run.settings.fall_generations else 1 / 180
+    if run.settings.evolves:
+        return 1 / 4 if run.settings.fall_generations else 1 / 240
+    # Backpropagation learns most in its first few steps, so those are taken slowly.
+    return 1 / 12 if run.step < 15 else 1 / 3 if run.step < 60 else 1
 
 
-SKETCH = Sketch("Letters", Letters, (EvolveView, TestView, RaceView), speed, reads="letters")
+VIEWS = (EvolveView, DrawView, TestView, RaceView)
+SKETCH = Sketch("Letters", Letters, VIEWS, speed, reads="letters")

@@ -1,10 +1,13 @@
 """Grids of pixels, and what a net reads in them."""
 
+from functools import cache
+
 import numpy as np
 
 from nn_core.data import Array
 from nn_core.experiments.letters import Letters
 from nnsketch.draw.layout import Box
+from nnsketch.draw.maps import mosaic
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import blend
 
@@ -16,7 +19,14 @@ def spelt(label: str) -> str:
 
 
 def ink(pen: Pen, pixels: Array) -> Array:
-    return blend(pen.theme.well, pen.theme.ink, np.clip(pixels, 0, 1))
+    return _greys(pen.theme.well, pen.theme.ink).take(
+        (63.9 * np.clip(pixels, 0, 1)).astype(np.uint8)
+    )
+
+
+@cache
+def _greys(paper: int, ink: int) -> Array:
+    return blend(paper, ink, np.linspace(0, 1, 64))
 
 
 def draw_cells(pen: Pen, colours: Array, box: Box) -> Box:
@@ -32,6 +42,23 @@ def draw_cells(pen: Pen, colours: Array, box: Box) -> Box:
             colours[cell - 1 - line :: cell] = colours[:, cell - 1 - line :: cell] = pen.theme.card
     pen.image(colours, fitted)
     return fitted
+
+
+def draw_wall(pen: Pen, box: Box, colours: Array) -> list[Box]:
+    """(count, height, width) pictures side by side, as large as they fit. Returns their places."""
+    count, height, width = colours.shape
+    gap = max(1, width // 5 if width < 10 else width // 16)
+    columns = round(box.w / box.tiles(count, (width + gap) / (height + gap))[0].w)
+    rows = -(-count // columns)
+    columns = -(-count // rows)
+    sheet = mosaic(colours, columns, gap, pen.theme.card)[:-gap, :-gap]
+    wall = box.fit(sheet.shape[1] / sheet.shape[0])
+    pen.image(sheet, wall)
+    return wall.grid(columns, rows, gap * wall.w / sheet.shape[1])[:count]
+
+
+def nearest_tile(tiles: list[Box], x: float, y: float) -> int:
+    return min(range(len(tiles)), key=lambda i: abs(tiles[i].cx - x) + abs(tiles[i].cy - y))
 
 
 def spells(sums: Array) -> str:

@@ -32,21 +32,19 @@ def individual_card(
     pen: Pen, box: Box, letters: Letters, group: int, rank: int, close: Callable[[], None]
 ) -> None:
     whose = f"Bit {group + 1}" if letters.settings.spells_bits else spelt(letters.labels[group])
-    inside = pen.card(
-        box, f"{whose:.8}, rank {rank + 1}" if letters.populations > 1 else f"Rank {rank + 1}"
-    )
-    pen.button("close", inside.right, box.y + 21, close, "x", "right")
+    title = f"{whose:.8}, rank {rank + 1}" if letters.populations > 1 else f"Rank {rank + 1}"
+    inside = pen.card(box, title, name="individual", buttons=[("close", close, "x")])
     *hidden, output = letters.net.layers(letters.state["weights"][0, group, rank])
     # A hidden unit's row is its pixels' weights, and then its weights to the outputs.
     weights = np.hstack([hidden[0].T, output]) if hidden else output.T
-    shown = letters.features(letters.templates.reshape(len(letters.labels), -1))
+    shown = letters.features(letters.alphabet.specimens.reshape(len(letters.labels), -1))
     sums = letters.population_sums(letters.state["weights"][:, group, None, rank, None], shown)[
         0, ..., 0
     ]
     targets = letters.targets[:, group : group + sums.shape[1]]
     wrong = ((sums >= 0) != (targets > 0)).any(axis=1)
     if not letters.settings.spells_bits:  # the strongest output wins, so the others take part
-        together = letters.outputs(letters.templates)
+        together = letters.outputs(letters.alphabet.specimens)
         together[:, group : group + sums.shape[1]] = sums
         wrong = together.argmax(axis=1) != np.arange(len(together))
     missed = " ".join(spelt(letters.labels[index]) for index in np.flatnonzero(wrong))
@@ -55,8 +53,8 @@ def individual_card(
     words += f"Wrong on: {missed}" if missed else "Right on every letter."
     inside = inside.trim(top=pen.paragraph(words, inside._replace(h=58)) + 6)
     if letters.fixed is not None:
-        own, inside = inside.cut_y(min(inside.h / 2, 20 + 22 * len(weights)), gap=6)
-        draw_weights(pen, own, "Its own weights", weights)
-        draw_weights(pen, inside, "The hidden layer that all share", letters.fixed[0].T)
+        own, inside = inside.cut_x(0.4 * inside.w)
+        draw_weights(pen, own, "Its weights", weights)
+        draw_weights(pen, inside, "The shared layer", letters.fixed[0].T)
     else:
         draw_weights(pen, inside, "Its weights", weights)

@@ -1,114 +1,140 @@
-"""A population as a block of squares, best first, and one generation as a short film."""
+"""A population as a board of nets, best first, and one generation as a short film."""
 
+from collections.abc import Callable
 from math import ceil, sqrt
-from typing import NamedTuple
 
 import numpy as np
 
+from nn_core import evolution
 from nn_core.data import Array
-from nn_core.evolution import choose_parents
 from nn_core.experiments.letters import Letters
+from nn_core.trainers.evolve import Generation
 from nnsketch.draw.layout import Box
+from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
-from nnsketch.draw.theme import blend
 
-# What happens in each fifth of a generation. It begins and ends with the nets scored.
-ACTS = ("score", "cull", "clone", "mutate", "score")
-
-
-class Preview(NamedTuple):
-    """What the next generation will do."""
-
-    parents: Array  # (population,) the rank of the net whose copy fills each place
-    errors: Array  # (populations, population) place by place, after mutation
-    order: Array  # (populations, population) those places, best first
+# What happens in each fifth of a generation. It begins and ends with the nets in order.
+ACTS = (
+    "Each tile is a net's weights, and a longer bar is a better score.",
+    "Only the best survive.",
+    "Each survivor is copied.",
+    "Every copy is changed at random.",
+    "All are scored, and the best move to the top.",
+)
+MOST_NETS, MOST_WEIGHTS = 100, 70  # that are shown
 
 
-def preview_of(letters: Letters) -> Preview:
-    _, errors, places = (part[0] for part in letters.upcoming())
-    parents = choose_parents(letters.settings.population, letters.settings.survivor_count)
-    return Preview(parents, np.take_along_axis(errors, places.argsort(), -1).astype(float), places)
+def _tiles(letters: Letters, nets: Array) -> Array:
+    """Each net's weights as a small table: a grid, if it has a weight a pixel."""
+    shape = letters.grid
+    if letters.populations > 1 and not letters.settings.hidden:
+        return nets[:, : shape[0] * shape[1]].reshape(-1, *shape)
+    count = min(nets.shape[1], MOST_WEIGHTS)
+    rows = max(n for n in range(1, int(sqrt(count)) + 1) if count % n == 0)
+    return nets[:, -count:].reshape(len(nets), rows, -1)
 
 
-class Block:
-    """Where each rank's square lies in a box."""
-
-    def __init__(self, box: Box, count: int, survivors: int) -> None:
-        columns = round(sqrt(count * box.w / box.h))
-        if 0.75 < survivors / max(columns, 1) < 1.34:  # one row of survivors is easiest to see
-            columns = survivors
-        self.count, self.columns = count, max(1, min(columns, count))
-        rows = ceil(count / self.columns)
-        self.cell = max(1, int(min(box.w / self.columns, box.h / rows)))
-        w, h = self.cell * self.columns, self.cell * rows
-        self.box = Box(round(box.cx - w / 2), round(box.y), w, h)
-        self.corners = (
-            np.c_[np.arange(count) % self.columns, np.arange(count) // self.columns] * self.cell
-        )
-
-    def rank_at(self, x: float, y: float) -> int:
-        row, column = (int(offset // self.cell) for offset in (y - self.box.y, x - self.box.x))
-        return min(self.count - 1, max(0, row * self.columns + column))
-
-    def square(self, rank: int) -> Box:
-        x, y = self.corners[rank] + self.box[:2]
-        return Box(x, y, self.cell - 1, self.cell - 1)
-
-    def paint(self, pen: Pen, corners: Array, strengths: Array) -> None:
-        """Squares at any corners, later ones on top. A strength below zero hides one."""
-        picture = np.full((int(self.box.h), int(self.box.w)), pen.theme.card, np.uint32)
-        corners = np.r_[self.corners, corners]  # every place shows, even while it is empty
-        strengths = np.r_[np.zeros(self.count), strengths]
-        x, y = corners[strengths >= 0].round().astype(int).T
-        side = np.arange(self.cell - (self.cell > 3))
-        colours = blend(pen.theme.well, pen.theme.good, strengths[strengths >= 0].clip(0, 1))
-        picture[(y[:, None] + side)[..., None], (x[:, None] + side)[:, None]] = colours[
-            :, None, None
-        ]
-        pen.image(picture, self.box)
-
-    def outline_survivors(self, pen: Pen, survivors: int) -> None:
-        rows, extra = divmod(survivors, self.columns)
-        steps = (
-            [(0, 0), (self.columns, 0), (self.columns, rows), (extra, rows)]
-            if rows
-            else [(0, 0), (extra, 0)]
-        )
-        steps += [(extra, rows + 1), (0, rows + 1)] if extra else []
-        points = np.array([*steps, (0, 0)]) * self.cell + self.box[:2] - 0.5
-        pen.path(points, pen.theme.ink, 1.5)
-
-
-def strengths(errors: Array, letters: Letters, group: int) -> Array:
-    """1 for no errors, fading as they grow."""
-    if letters.settings.error_measure == "wrong-bits" and letters.state["errors"][0, group, -1] < 6:
-        return 0.45**errors
-    best, worst = letters.state["errors"][0, group, [0, -1]]
-    return np.where(
-        errors == 0, 1, 0.8 * (1 - (errors - best) / max(worst - best, 1e-9)).clip(0, 1)
-    )
+def _scores(errors: Array, now: Array) -> Array:
+    """The length of each bar: 1 for the best there can be, falling to the worst of `now`."""
+    best = 0 if not now[0] % 1 else 0.8 * now[0]
+    return np.clip(1 - (errors - best) / max(now[-1] - best, 1e-9), 0.08, 1)
 
 
 def draw_population(
-    pen: Pen, block: Block, letters: Letters, group: int, phase: float, preview: Preview | None
-) -> None:
-    """With a `preview` of the next generation, `phase` plays it from 0 to 1."""
-    now, corners = (
-        strengths(letters.state["errors"][0, group], letters, group),
-        block.corners.astype(float),
+    pen: Pen,
+    box: Box,
+    letters: Letters,
+    group: int,
+    phase: float,
+    upcoming: Generation | None,
+    pick: Callable[[int], None],
+) -> list[Box]:
+    """With the `upcoming` generation, `phase` plays it from 0 to 1. Returns each rank's place."""
+    theme, survivors = pen.theme, letters.settings.survivor_count
+    count, errors = min(letters.settings.population, MOST_NETS), letters.state["errors"][0, group]
+    act, share = divmod(phase * len(ACTS), 1) if upcoming else (0, 0)
+    box, caption = box.cut_y(-18, gap=4)
+    words = (ACTS[int(act)], "Weights, with a bar for the score.")
+    pen.text(
+        pen.fitting(words[: 1 + (not act)], box.w),
+        box.cx,
+        caption.cy,
+        None if act else theme.muted,
+        "centre",
     )
-    act, share = divmod(phase * len(ACTS), 1) if preview else (0, 0)
+
+    columns = (
+        survivors if 6 <= survivors <= 14 else ceil(sqrt(count))
+    )  # a family stands in a column
+    rows = ceil(count / columns)
+    w, h = (
+        max(5, int(min(box.w / columns, 1.5 * box.h / rows))),
+        max(8, int(min(box.h / rows, 1.4 * box.w / columns))),
+    )
+    board = Box(round(box.cx - w * columns / 2), round(box.y), w * columns, h * rows)
+    ranks = np.arange(len(errors))
+    homes = np.c_[np.minimum(ranks // columns, rows) * h, ranks % columns * w].astype(float)
+
+    nets = letters.state["weights"][0, group]
+    scale, places, shown = 2 * nets[:survivors].std() + 1e-9, homes, ranks < count
     eased = min(1.0, share * 1.25) ** 2 * (3 - 2 * min(1.0, share * 1.25))
-    is_clone = np.arange(block.count) >= letters.settings.survivor_count
+    bars = _scores(errors, errors)
     if act == 1:  # the weakest go first
-        now = np.where(is_clone & (np.arange(block.count) >= block.count * (1 - eased)), -1, now)
-    elif preview and act == 2:
-        now, parents = now[preview.parents], corners[preview.parents]
-        corners = parents + eased * (corners - parents)
-    elif preview and act >= 3:
-        now, after = now[preview.parents], strengths(preview.errors[group], letters, group)
-        now = now + (eased if act == 3 else 1) * (after - now)
+        shown &= ranks < max(survivors, count * (1 - eased))
+    elif act >= 2 and upcoming:
+        parents = evolution.choose_parents(len(errors), survivors)
+        new_ranks = upcoming.places[0, group].argsort()
+        nets, bars = (
+            nets[parents],
+            np.where(ranks < survivors, bars, 0),
+        )  # copies are yet to be scored
+        if act == 2:
+            places = homes[parents] + eased * (homes - homes[parents])
+        else:
+            nets = nets + (eased if act == 3 else 1) * (
+                upcoming.weights[0, group, new_ranks] - nets
+            )
         if act == 4:
-            corners += eased * (corners[np.argsort(preview.order[group])] - corners)
-    block.paint(pen, corners[::-1], now[::-1])
-    block.outline_survivors(pen, letters.settings.survivor_count)
+            places, shown = homes + eased * (homes[new_ranks] - homes), shown | (new_ranks < count)
+            bars = _scores(upcoming.errors[0, group, new_ranks], errors)
+
+    tables = theme.shade(_tiles(letters, nets[shown]) / scale)
+    bar, gap = max(2, h // 8), max(2, w // 6)
+    down, across = (
+        np.arange(n) * side // n
+        for n, side in zip((h - bar - 4, w - gap), tables.shape[1:], strict=True)
+    )
+    filled = np.arange(w - gap) < bars[shown, None, None] * np.full((bar, 1), w - gap)
+    lines = np.where(filled, np.uint32(theme.good), np.uint32(theme.well))
+    tiles = np.concatenate([tables[:, down][:, :, across], lines], axis=1)
+    picture = np.full((h * (rows + 1), w * columns), theme.card, np.uint32)
+    for tile, (y, x) in zip(
+        tiles[::-1], places[shown][::-1].round().astype(int).tolist(), strict=True
+    ):
+        picture[y + 2 : y + h - 2, x + gap // 2 : x + gap // 2 + w - gap] = tile
+    pen.image(picture[:-h], board)
+    _outline(pen, board, columns, rows, min(survivors, count))
+
+    cells = board.grid(columns, rows)[:count]
+
+    def rank_at(x: float, y: float) -> int:
+        row, column = board.cell_at((rows, columns), x, y)
+        return min(count - 1, row * columns + column)
+
+    def tip(x: float, y: float) -> str:
+        rank = rank_at(x, y)
+        return f"rank {rank + 1}: error {plain(float(errors[rank]))}\nclick to see its weights"
+
+    stops = [(cell.cx, cell.cy) for cell in cells]
+    pen.spot(board, click=lambda x, y: pick(rank_at(x, y)), tip=tip, stops=lambda: stops)
+    return cells
+
+
+def _outline(pen: Pen, board: Box, columns: int, rows: int, survivors: int) -> None:
+    whole, extra = divmod(survivors, columns)
+    steps = (
+        [(0, 0), (columns, 0), (columns, whole), (extra, whole)] if whole else [(0, 0), (extra, 0)]
+    )
+    steps += [(extra, whole + 1), (0, whole + 1)] if extra else []
+    cell = board.w / columns, board.h / rows
+    pen.path(np.array([*steps, (0, 0)]) * cell + board[:2], pen.theme.ink, 1.5)

@@ -6,7 +6,8 @@ import numpy as np
 
 from nn_core.errors import require_memory
 from nn_core.experiments.letters import Letters
-from nn_core.runs.diagnosis import Diagnosis
+from nn_core.experiments.letters.marking import PASS_MARK
+from nn_core.runs.diagnosis import Cause, Diagnosis, Remedy
 from nn_core.runs.starts import Starts
 from nnsketch.draw.chart import chart, percent
 from nnsketch.draw.layout import Box
@@ -27,6 +28,12 @@ def passes(letters: Letters) -> int:
     return times * letters.targets.shape[1] * letters.batch_size
 
 
+class Racer(Letters):
+    """It has won as soon as it reads the letters, though its pace may still be falling."""
+
+    has_settled = True
+
+
 class RaceView(StartsView):
     name = "race"
     speed = 1 / 10
@@ -38,25 +45,35 @@ class RaceView(StartsView):
         count = max(FEWEST_STARTS, min(affordable, MOST_STARTS))
         require_memory(len(NAMES) * FEWEST_STARTS * solo.footprint, "race smaller nets")
         self.horizon = max(HORIZON, evolving.settles_at)
-        entries = [("evolution", "joint"), ("evolution", "per-bit"), ("backprop", "per-bit")]
-        rivals = (run.settings.changed(trainer=how, selection=which) for how, which in entries)
+        # Backpropagation trains the same net, on the same letters.
+        descending = {"trainer": "backprop", "relu_layers": (), "fall_steps": evolving.settles_at}
+        entries = ({"selection": "joint"}, {"selection": "per-bit"}, descending)
         return [
-            Starts(Letters, count, each, run.data, solo.data_edits, pace=PACE) for each in rivals
+            Starts(Racer, count, evolving.changed(**changes), run.data, solo.data_edits, pace=PACE)
+            for changes in entries
         ]
 
+    @property
+    def goal(self) -> str:
+        if self.run.experiment.alphabet.test:
+            return f"{PASS_MARK:.0%} of the training examples"
+        return "every clean letter"
+
     def status(self) -> Diagnosis:
-        shares = ", ".join(
-            f"{name} {percent(starts.solved.mean())}"
-            for name, starts in zip(NAMES, self.entrants, strict=True)
-        )
-        count, settings = self.entrants[0].count, self.run.settings
+        joint, per_bit, _ = shares = [starts.solved.mean() for starts in self.entrants]
+        listed = ", ".join(f"{name} {percent(x)}" for name, x in zip(NAMES, shares, strict=True))
+        count, remedy = self.entrants[0].count, None
         words = (
-            f"At generation {self.step:,}, the share of {count} starts that is solved: {shares}."
+            f"At round {self.step:,}, the share of {count} starts that reads {self.goal}: {listed}."
         )
-        joint, per_bit, _ = (starts.solved.mean() for starts in self.entrants)
-        if settings.error_measure == "wrong-bits" and self.step >= 20 and joint < per_bit - 0.2:
-            words += " Counting wrong bits leaves joint selection on plateaus: try squared error."
-        return Diagnosis("solved" if self.finished() and per_bit > 0.5 else "learning", words)
+        counts_bits = self.run.settings.error_measure == "wrong-bits"
+        if counts_bits and self.step >= 20 and joint < per_bit - 0.2:
+            changes = {"error_measure": "squared"}
+            remedy = Remedy(
+                "Joint selection needs credit for coming closer: try squared error.", changes
+            )
+        is_won = self.finished() and max(shares) > 0.5
+        return Diagnosis.of(Cause.SOLVED if is_won else Cause.LEARNING, words, remedy)
 
     def draw(self, pen: Pen, box: Box) -> None:
         theme = pen.theme
@@ -68,7 +85,10 @@ class RaceView(StartsView):
                 self.entrants, NAMES, colours, (3.2, 2.2, 1.2), strict=True
             )
         ]
-        inside = pen.card(upper, "Share of starts solved", "with 95% intervals")
+        if self.player.waiting:  # round 0 would give the lesson's answer away
+            curves = []
+        title = f"Share of starts that read {self.goal}"
+        inside = pen.card(upper, title, "with 95% intervals", name="race")
         axes = chart(
             pen,
             inside.trim(right=112),
@@ -108,6 +128,8 @@ class RaceView(StartsView):
             ]
             if median == np.inf:
                 cells[1], cells[3] = "not yet", f"over {(self.step + first) * work:,}"
+            if self.player.waiting:
+                cells = ["?"] * len(cells)
             pen.rect(row._replace(h=1), theme.rule)
             pen.text(name, row.x, row.cy, colour, size=theme.body)
             for words, x in zip(cells, edges, strict=True):
