@@ -71,7 +71,8 @@ def study(all_cases, more=2):
     """For each verdict of "stuck" or "cannot", whether the run was solved after all; and for each
     kind of advice, whether following it beat carrying on, given the same number of steps."""
     refuted, helped = defaultdict(list), defaultdict(list)
-    for run, (_, _, cause, remedy, _) in all_cases:
+    for run, diagnosis in all_cases:
+        cause, remedy = diagnosis.cause, diagnosis.remedy
         is_final = cause.startswith(("stuck", "no "))
         if not (is_final or (remedy and remedy.can_be_followed)):
             continue

@@ -57,6 +57,7 @@ class Diagnosis(NamedTuple):
     cause: str = ""
     remedy: Remedy | None = None
     evidence: Mapping[str, float] = {}  # the measures that it was drawn from
+    facts: str = ""  # a sentence with no verdict, for a window to show while the verdict wavers
 
     @classmethod
     def of(

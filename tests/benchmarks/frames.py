@@ -15,8 +15,19 @@ FRAMES, WARM_UP = 420, 120
 EMPTY = [sys.executable, Path(__file__).with_name("empty_sketch.py")]
 VIEWS = [
     *(f"perceptron --view {view}" for view in ("line", "many-starts")),
-    *(f"xor --view {view}" for view in ("network", "inside", "landscape", "many-starts")),
+    *(f"xor --view {view}" for view in ("network", "hidden", "inside", "landscape", "many-starts")),
+    *(f"--preset spiral --view {view}" for view in ("network", "hidden")),
+    *(f"{sketch} --speed 0.01" for sketch in ("perceptron", "xor")),
     *(f"letters --view {view}" for view in ("evolve", "test", "race")),
+]
+FLAT_OUT = [f"{view} --speed max" for view in VIEWS if "--speed" not in view]
+CARDS = [
+    "perceptron --card points",
+    *(f"xor --card {card}" for card in ("network", "output", "error")),
+    *(f"--preset spiral --card {card}" for card in ("network", "output")),
+    *(f"{run} --view hidden --card hidden" for run in ("xor", "--preset spiral")),
+    "xor --view inside --card example",
+    "xor --view many-starts --card wall",
 ]
 PLAYGROUND = "xor --data circle --hidden 8 8 --activation tanh --optimiser plain --batch-size 10"
 
@@ -42,10 +53,17 @@ def compare(lines, wanted, size="1280 800", **variables):
 
 def views():
     with screen("3840x2160") as display:
-        compare(VIEWS + [f"{view} --speed max" for view in VIEWS], 0.95, DISPLAY=display)
+        compare(VIEWS + FLAT_OUT, 0.95, DISPLAY=display)
         stats = compare([f"{PLAYGROUND} --speed max"], 0.95, DISPLAY=display)
     times = 10 * stats["steps"] / FRAMES / 250
     row("2-8-8-1 flat out, beside Playground's 250 a frame", f"{times:.1f}x", times >= 10)
+
+
+def cards():
+    """The leading card of each view, enlarged."""
+    with screen("3840x2160") as display:
+        compare(CARDS, 0.95, DISPLAY=display)
+        compare(CARDS, 0.5, "1920 1080", DISPLAY=display)
 
 
 def large():
@@ -63,9 +81,8 @@ def large():
     ]
     with screen("3840x2160") as display:
         compare([f"{line} --speed max" for line in largest], 0.5, DISPLAY=display)
-        flat_out = [f"{view} --speed max" for view in VIEWS]
-        compare(flat_out, 0.5, "1920 1080", DISPLAY=display)
-        compare(flat_out, 0.5, DISPLAY=display, GDK_SCALE="2")
+        compare(FLAT_OUT, 0.5, "1920 1080", DISPLAY=display)
+        compare(FLAT_OUT, 0.5, DISPLAY=display, GDK_SCALE="2")
 
 
 def launch():

@@ -65,7 +65,7 @@ def test_stuck_is_seldom_wrong_and_every_kind_of_advice_helps():
 
 def test_a_deep_sigmoid_net_is_told_of_its_vanishing_gradient():
     run = catalogue.start("xor", hidden=[4] * 5).train(3000)
-    _, _, cause, remedy, _ = run.diagnose()
+    cause, remedy = run.diagnose().cause, run.diagnose().remedy
     assert cause == Cause.VANISHING and remedy.changes["activation"] == "tanh"
     assert run.advised(remedy).train().solved_at < 10_000
 

@@ -82,7 +82,7 @@ def test_an_overflow_is_reported_with_finite_numbers(nnsketch):
     code, out, err = nnsketch(
         "train xor --data plane --activation linear --optimiser plain --learning-constant 50 --json"
     )
-    assert code == 1 and "overflowed" in err and "NaN" not in out and "Infinity" not in out
+    assert code == 1 and "overflows" in err and "NaN" not in out and "Infinity" not in out
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])

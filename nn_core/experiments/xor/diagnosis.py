@@ -19,6 +19,11 @@ def describe(symptoms: Symptoms) -> Diagnosis:
         cause = Cause.OVERFITTING
     remedy = remedy_for(cause, symptoms)
 
+    how = "Each update sends the error backwards and nudges every weight."
+    if settings.evolves:
+        how = "The best nets of each generation survive, and their clones mutate."
+    learning = f"Learning{restarts}: the error is {error}{right}. {how}"
+
     match cause:
         case Cause.SOLVED:
             test = (
@@ -26,10 +31,7 @@ def describe(symptoms: Symptoms) -> Diagnosis:
             )
             finding = f"Solved{restarts}: {xor.rule}.{test}"
         case Cause.LEARNING:
-            how = "Each update sends the error backwards and nudges every weight."
-            if settings.evolves:
-                how = "The best nets of each generation survive, and their clones mutate."
-            finding = f"Learning{restarts}: the error is {error}{right}. {how}"
+            finding = learning
         case Cause.OVERFITTING:
             finding = (
                 f"{'Solved, but overfitting' if now['solved'] else 'Overfitting'}: the error is "
@@ -67,7 +69,7 @@ def describe(symptoms: Symptoms) -> Diagnosis:
             finding = f"Not settling{restarts}: the error is {error}, and large updates overshoot."
         case _:
             finding = f"Stuck at error {error}: {_fault(symptoms, cause)}."
-    return Diagnosis.of(cause, finding, remedy, **now)
+    return Diagnosis.of(cause, finding, remedy, **now)._replace(facts=learning)
 
 
 def _figure(value: float, digits: int = 3) -> str:
@@ -109,7 +111,7 @@ def _fault(symptoms: Symptoms, cause: str) -> str:
     neurons = _named(symptoms, layer, symptoms.flat[layer][0])
     if cause == Cause.SATURATED:
         return f"{neurons} saturated where the answers are wrong and pass little blame"
-    return f"{neurons} dead where the answers are wrong, and pass no blame"
+    return f"{neurons} dead where the answers are wrong, and pass little or no blame"
 
 
 def _named(symptoms: Symptoms, layer: int, chosen: Array) -> str:

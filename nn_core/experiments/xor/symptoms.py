@@ -44,7 +44,7 @@ class Symptoms:
         since = self.xor.steps - self.earlier.step
         waited = since >= np.clip(self.xor.steps // 4, 30, 1000)
         stalled = waited & (error > 0.85 * before)
-        huge = self.is_too_fast & (np.abs(self.xor.weights).max(axis=1) > HUGE_WEIGHT)
+        huge = (self.haste >= 10) & (np.abs(self.xor.weights).max(axis=1) > HUGE_WEIGHT)
         huge |= self.earlier.overflows
         verdicts = {
             Cause.SOLVED: self.measures["solved"],
@@ -53,18 +53,23 @@ class Symptoms:
             Cause.OVERFITTING: self.overfits,
             Cause.NOISE: stalled & self.is_down_to_noise,
         }
+        overshoots = waited & (error > 0.3 * task.spread) & (not settings.restarts)
+        if self.haste >= 30 and since < LONG_WAIT:  # its neurons saturate and come back by turns
+            verdicts[Cause.TOO_FAST] = overshoots
         # The neurons are the evidence for these. The error jitters, so the test of it is loose.
         far_off = waited & (error > np.maximum(0.6 * before, 0.2 * task.spread))
         if settings.evolves:  # which needs no slope
             verdicts[Cause.NO_GAIN] = far_off & (error > 0.99 * before)
-        elif far_off.any():
+        elif since >= 200 and far_off.any():
             flat = Cause.DEAD if settings.activation == "relu" else Cause.SATURATED
             verdicts |= {
                 Cause.DUPLICATES: far_off & self.duplicates.any(axis=1),
                 flat: far_off & self.blocked[:, :-1].any(axis=1),
                 Cause.SATURATED_OUTPUTS: far_off & self.blocked[:, -1],
-                Cause.TOO_FAST: far_off & (self.is_too_fast and not settings.restarts),
             }
+            verdicts.setdefault(
+                Cause.TOO_FAST, far_off & overshoots & (self.haste >= 10) & (since >= 900)
+            )
             if len(settings.hidden) > 1 and settings.optimiser != "adam":  # Adam scales it up again
                 verdicts[Cause.VANISHING] = far_off & stalled & (self.blame_left < FAINT)
         verdicts[Cause.PLATEAU] = (since >= LONG_WAIT) & (error > 0.95 * before)
@@ -92,9 +97,10 @@ class Symptoms:
         return not self.settings.hidden or self.settings.activation == "linear"
 
     @property
-    def is_too_fast(self) -> bool:
+    def haste(self) -> float:
+        """The learning constant, as a multiple of the usual one."""
         usual = usual_constant(self.settings, bool(self.xor.task.classes))
-        return not self.settings.evolves and self.settings.learning_constant >= 10 * usual
+        return 0 if self.settings.evolves else self.settings.learning_constant / usual
 
     @property
     def overfits(self) -> Array | bool:
@@ -111,7 +117,7 @@ class Symptoms:
         if not noise or self.xor.data or task.is_gate:
             return False
         return (
-            self.measures["accuracy"] > 1 - 1.4 * noise
+            self.measures["accuracy"] > 1 - min(1.4 * noise, noise + 0.05)
             if task.classes
             else self.error < 1.3 * noise
         )

@@ -70,27 +70,24 @@ def draw_status(pen: Pen, box: Box, app: App, size: int = 0) -> None:
     mood, sentence = status.mood, status.sentence
     has_advice = bool(status.remedy and status.remedy.can_be_followed)
 
-    def card() -> None:
-        pen.card(box)
-        colours = {"learning": theme.positive, "solved": theme.good, "trouble": theme.bad}
-        x, y = box.x + 23, box.cy
-        pen.circle(x, y, 22, colours[mood])
-        if mood == "solved":
-            pen.tick(x, y, theme.card)
-        elif mood == "trouble":
-            pen.lines([(x, y - 6, x, y + 2), (x, y + 4, x, y + 6.5)], theme.card, 2.4)
-        else:
-            pen.path([(x - 2, y - 5), (x + 3, y), (x - 2, y + 5)], theme.card, 2.2)
-        room = box.trim(left=44, right=12)
-        if has_advice:
-            room = room.trim(
-                right=8 + pen.button("do it", room.right, y, app.follow_advice, "u", "right")
-            )
-        lines = min(2, len(pen.wrap(sentence, room.w, size)))
-        height = lines * (size + 4)
-        pen.paragraph(sentence, Box(room.x, y - height / 2, room.w, height), size=size)
-
-    pen.cached("status", (mood, sentence, has_advice), box, card)
+    pen.card(box)
+    colours = {"learning": theme.positive, "solved": theme.good, "trouble": theme.bad}
+    x, y = box.x + 23, box.cy
+    pen.circle(x, y, 22, colours[mood])
+    if mood == "solved":
+        pen.tick(x, y, theme.card)
+    elif mood == "trouble":
+        pen.lines([(x, y - 6, x, y + 2), (x, y + 4, x, y + 6.5)], theme.card, 2.4)
+    else:
+        pen.path([(x - 2, y - 5), (x + 3, y), (x - 2, y + 5)], theme.card, 2.2)
+    room = box.trim(left=44, right=12)
+    if has_advice:
+        room = room.trim(
+            right=8 + pen.button("do it", room.right, y, app.follow_advice, "u", "right")
+        )
+    lines = min(2, len(pen.wrap(sentence, room.w, size)))
+    height = lines * (size + 4)
+    pen.paragraph(sentence, Box(room.x, y - height / 2, room.w, height), size=size)
 
 
 def draw_footer(pen: Pen, box: Box, app: App) -> None:

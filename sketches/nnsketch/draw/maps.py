@@ -50,9 +50,12 @@ def markers(pen: Pen, places: Array, size: float, kinds: Array, colours: Array) 
 
 def draw_answers(pen: Pen, box: Box, answers: Array, strength: float, border: float = 0) -> None:
     """A smooth map of (outputs, side, side) answers, with a line this wide between the classes."""
-    most = 400 if len(answers) == 1 else 1100 / (2 + len(answers))
+    most = 360 if len(answers) == 1 else 1100 / (2 + len(answers))
     size = max(8, int(min(box.w * pen.canvas.scale, most)))
-    pen.image(answer_colours(pen.theme, enlarged(answers, size), strength), box)
+    if len(answers) == 1:
+        pen.image(shaded(pen.theme, np.clip(2 * answers[0] - 1, -1, 1) * strength, size), box)
+    else:
+        pen.image(answer_colours(pen.theme, enlarged(answers, size), strength), box)
     if border and len(answers) <= MOST_BORDERS:
         answers = np.nan_to_num(answers)
         for index, answer in enumerate(answers[: max(1, len(answers) - 1)]):
@@ -73,6 +76,13 @@ def answer_colours(theme: Theme, answers: Array, strength: float) -> Array:
         winner[answer > best] = index
         best, second = np.maximum(best, answer), np.maximum(second, np.minimum(best, answer))
     return theme.class_shade(winner, (best - second) * strength)
+
+
+def shaded(theme: Theme, values: Array, size: int) -> Array:
+    """`theme.shade(enlarged(values, size))`, with all the arithmetic done while it is small."""
+    stretch = _stretch(values.shape[-1], size)
+    levels = np.nan_to_num(values.astype(np.float32)).clip(-1, 1) * 127 + 127.5
+    return theme.scale.take((stretch @ levels @ stretch.T).astype(np.uint8), mode="clip")
 
 
 def enlarged(values: Array, size: int) -> Array:

@@ -57,7 +57,7 @@ class Theme:
 
     def shade(self, values: Array) -> Array:
         """Colours for values from -1 to 1."""
-        return self._scale.take(_levels(values * 127 + 127.5, 254))
+        return self.scale.take(_levels(values * 127 + 127.5, 254))
 
     def class_shade(self, classes: Array, strength: Array) -> Array:
         """Each class's colour, fading away as `strength` goes from 1 to 0."""
@@ -70,7 +70,8 @@ class Theme:
         return np.array([blend(middle, colour, np.linspace(0, 1, 128)) for colour in colours])
 
     @cached_property
-    def _scale(self) -> Array:
+    def scale(self) -> Array:
+        """The 255 colours from -1 to 1."""
         return np.concatenate([self._class_scales[0, :0:-1], self._class_scales[1]])
 
 

@@ -13,7 +13,7 @@ class LineView(View[Line]):
     name = "line"
 
     def draw(self, pen: Pen, box: Box) -> None:
-        left, right = box.cut_x(min(box.h, box.w - 340))
+        left, right = box.cut_x(min(box.h, box.w - 320))
         upper, lower = right.cut_y(max(290, 0.54 * right.h))
         points_card(pen, left, self.player)
         update_card(pen, upper, self.player)

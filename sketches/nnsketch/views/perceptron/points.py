@@ -29,7 +29,9 @@ def points_card(pen: Pen, box: Box, player: Playback[Line]) -> None:
     line, plane = player.run.experiment, player.shared(Plane)
     wrong, truth = line.mistakes(plane.marked)[0], true_line(line)
     notes = Scatter.notes(plane, wrong)
-    inside = pen.card(box, "Points", *notes, hint="drag the line", buttons=[speed_button(player)])
+    inside = pen.card(
+        box, "Points", *notes, hint="drag the line", buttons=[speed_button(player, 120)]
+    )
     if pen.hidden:
         return
     axes = draw_frame(pen, inside, plane)

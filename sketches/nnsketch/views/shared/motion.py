@@ -6,7 +6,6 @@ from nnsketch.draw.pen import Button
 from nnsketch.sketch import Playback
 
 SLOW = 1 / 30  # steps a frame, at or below which a step is acted out
-SLOW_MOTION = 1 / 300
 
 
 def eased(moment: float, start: float = 0, end: float = 1) -> float:
@@ -19,10 +18,11 @@ def eased(moment: float, start: float = 0, end: float = 1) -> float:
     return share * share * (3 - 2 * share)
 
 
-def speed_button(player: Playback[Any]) -> Button:
+def speed_button(player: Playback[Any], frames: int) -> Button:
+    """In slow motion a step takes this many frames."""
     is_slow = player.speed <= SLOW
     return (
         "usual speed" if is_slow else "slow motion",
-        lambda: player.play_at(None if is_slow else SLOW_MOTION),
+        lambda: player.play_at(None if is_slow else 1 / frames),
         "w",
     )

@@ -45,7 +45,7 @@ def arrange(box: Box, counts: tuple[int, ...]) -> list[Block]:
     """Single columns while their pictures are large enough to read; otherwise blocks."""
     size = int(min(0.56 * box.w / len(counts), box.h / max(counts) - CAPTION))
     if size >= 40:
-        columns, gap = [1] * len(counts), int(min(box.h / max(counts) - size, 1.5 * size))
+        columns, gap = [1] * len(counts), int(min(box.h / max(counts) - size, 2.2 * size))
     else:
         for size in range(int(min(box.w / len(counts), box.h)), 2, -1):
             gap = 2 + size // 12

@@ -1,6 +1,7 @@
 """The net as a diagram: each neuron a map of its own output, and each weight a wire."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from nn_core.experiments.xor import Xor
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import enlarged, markers, mosaic
+from nnsketch.draw.maps import markers, mosaic, shaded
 from nnsketch.draw.numbers import plain, signed
 from nnsketch.draw.pen import Button, Pen
 from nnsketch.sketch import Playback
@@ -36,7 +37,7 @@ def diagram_card(pen: Pen, box: Box, player: Playback[Xor], buttons: Sequence[Bu
     if any(layer[0, :-1].size > MOST_WIRES // len(net.layers) for layer in net.layers):
         first = f"first {MOST_NEURONS} inputs, " * (net.sizes[0] > MOST_NEURONS)
         notes = [f"{first}strongest weights", "strongest"]
-    buttons = [*buttons, speed_button(player)] if flow.can_be_shown else buttons
+    buttons = [*buttons, speed_button(player, 300)] if flow.can_be_shown else buttons
     inside = pen.card(box, title, *notes, name="network", hint="point at a neuron", buttons=buttons)
     if not pen.hidden:
         Diagram(pen, inside, player).draw()
@@ -113,16 +114,15 @@ class Diagram:
         pen, theme, block = self.pen, self.pen.theme, self.blocks[layer]
         fine = 2 if pen.canvas.scale > 1.2 and block.size * block.neurons < 900 else 1
         size, gap = fine * block.size, fine * block.gap
-        pictures = theme.shade(
-            0.8 * enlarged(on_one_scale(self.net, layer, maps), size).clip(-1, 1)
-        )
+        pictures = shaded(theme, 0.8 * on_one_scale(self.net, layer, maps).clip(-1, 1), size)
         tiles = [block.tile(neuron) for neuron in range(block.neurons)]
         if block.has_captions:
             for neuron, tile in enumerate(tiles):
                 pen.image(pictures[neuron], tile)
-                pen.rect(tile, theme.ink, 2, outline=1.6)
-                self._draw_examples(tile)
-                self._caption(layer, neuron, tile)
+                self._draw_bias(layer, neuron, tile)
+            key = (self.net.points, self.plane.shown, tuple(self.names[layer]), block)
+            frames = partial(self._draw_frames, layer, tiles)
+            pen.cached(("frames", layer), key, block.box.trim(-14, -22, -14, -3), frames)
         else:
             whole = mosaic(pictures, block.columns, gap, 0)[:-gap, :-gap]
             pen.image(whole, block.box)
@@ -138,6 +138,12 @@ class Diagram:
             stops=lambda: [(tile.cx, tile.cy) for tile in tiles],
         )
 
+    def _draw_frames(self, layer: int, tiles: list[Box]) -> None:
+        for name, tile in zip(self.names[layer], tiles, strict=False):
+            self.pen.text(name, tile.cx, tile.y - 11, align="centre", room=tile.w + 24)
+            self.pen.rect(tile, self.pen.theme.ink, 2, outline=1.6)
+            self._draw_examples(tile)
+
     def _draw_examples(self, tile: Box) -> None:
         """A gate's few points, which show what each neuron does with them."""
         points, theme = self.net.points, self.pen.theme
@@ -148,9 +154,8 @@ class Diagram:
             markers(self.pen, places, tile.w / 13 + 3, kinds, np.full(len(kinds), theme.card))
             markers(self.pen, places, tile.w / 13, kinds, colours)
 
-    def _caption(self, layer: int, neuron: int, tile: Box) -> None:
-        pen, name = self.pen, self.names[layer][neuron]
-        pen.text(name, tile.cx, tile.y - 11, align="centre", room=tile.w + 24)
+    def _draw_bias(self, layer: int, neuron: int, tile: Box) -> None:
+        pen = self.pen
         if layer and not self.flow.is_on:
             bias = f"bias {signed(float(self.net.layers[layer - 1][0, -1, neuron]))}"
             pen.text(bias, tile.cx, tile.bottom + 12, pen.theme.muted, "centre", room=tile.w + 30)
@@ -170,7 +175,8 @@ class Diagram:
         if self.footer.w / len(names) < pen.width("layer 1") + 16:
             names = ["in", *map(str, range(1, last)), "out"]
         for name, block in zip(names, self.blocks, strict=True):
-            pen.text(name, block.box.cx, self.footer.cy, pen.theme.muted, "centre")
+            x = min(block.box.cx, self.footer.right + 6 - pen.width(name) / 2)
+            pen.text(name, x, self.footer.cy, pen.theme.muted, "centre")
 
     def _value(self, layer: int, row: int, column: int) -> str:
         return plain(float(self.net.layers[layer][0, row, column]), 6)

@@ -77,7 +77,7 @@ def _draw_wires(
         used[:, columns == now.neuron] = True
     elif now and now.layer == layer and now.stage is Stage.WEIGHT:
         used = np.outer(rows == now.row, columns == now.neuron)
-    wires.draw(pen, weights, opacity=0.3 if now else 1)
+    wires.draw(pen, weights, opacity=0.45 if now else 1)
     if now and used.any():
         bold = Wires(wires.starts, wires.ends, used)
         bold.draw(pen, weights)

@@ -20,7 +20,7 @@ from nnsketch.views.xor.names import neuron_names
 from nnsketch.views.xor.shadows import FILL, LIMITS, Shadow, shadows
 
 LINES, FINE = 13, 3  # the sheet's lines each way, and the straight pieces between two crossings
-MOST_POINTS = 400
+MOST_POINTS = 300
 FRAMES_A_LAYER = 100
 
 
@@ -174,8 +174,9 @@ class Sheet:
             if ends:
                 pen.path(ends, faded(theme.ink, eased(share, 0.7, 1)), 3.6 * theme.stroke)
             kinds, colours = self.looks
-            size = float(np.clip(0.3 * box.h / len(kinds) ** 0.5, 6, 26))
-            markers(pen, examples, 1.1 * size + 2, kinds, np.full(len(kinds), theme.card))
+            size = float(np.clip(0.3 * box.h / len(kinds) ** 0.5, 7, 26))
+            if size > 8:
+                markers(pen, examples, 1.1 * size + 2, kinds, np.full(len(kinds), theme.card))
             markers(pen, examples, size, kinds, colours)
         if len(kinds) <= 6:
             self._name_examples(box, examples)
