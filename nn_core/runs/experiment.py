@@ -23,7 +23,8 @@ class Edit(NamedTuple):
     """Something a person changed after `step` steps.
 
     constant: `name` is its field and `value` its new value.
-    weight:   `name` is for people, and `value` is (index into the weights, new value).
+    weight:   `name` is for people, and `value` is (index into the weights, new value), or a
+              tuple of each for several weights.
     data:     `name` is add, remove or relabel; the experiment gives `value` its meaning.
     """
 
@@ -129,6 +130,16 @@ class Experiment(Generic[Constants]):
     def weights(self) -> Array:
         """(starts, weights): what an edit of a weight counts along."""
         return self.state["weights"]
+
+    @property
+    def step_size(self) -> int:
+        """Roughly how many numbers a step works out, for each start."""
+        return sum(array.size for array in self.state.values()) // len(self.seeds)
+
+    @property
+    def net_name(self) -> str:
+        """Such as "2-2-1 net", if it has a net."""
+        return ""
 
     def evidence(self) -> State:
         """What a replay must reproduce, the chief array first. Rounding is no excuse in "exact"."""

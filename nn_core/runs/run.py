@@ -30,19 +30,22 @@ from nn_core.runs.lesson import Lesson
 from nn_core.runs.records import History, Records, Survivors
 from nn_core.runs.schedule import STRETCH, is_test, milestone, next_test
 from nn_core.runs.settings import Settings
+from nn_core.runs.trail import first_net
 
 Kind = TypeVar("Kind", bound=Experiment[Any])
 CHECKPOINT_BYTES = 48_000_000
 MOST_CHECKPOINTS = 2600
 LARGEST_WEIGHT = 1e6  # that a person may type
 MOST_GHOSTS = 3
+MOST_GHOST_WEIGHTS = 1000  # a larger net leaves only its error curve behind
 
 
 class Ghost(NamedTuple):
-    """The error curve of a branch or start that was left behind."""
+    """The error curve and the trail of a branch or start that was left behind."""
 
     steps: Array
     errors: Array
+    weights: Array  # (steps, weights), with no columns if they were not kept
 
 
 class Run(Generic[Kind]):
@@ -139,7 +142,7 @@ class Run(Generic[Kind]):
 
     def edit(self, edit: Edit) -> None:
         """Make an edit at this step. Whatever came after this step is dropped: the run branches."""
-        if edit.kind == "weight" and not abs(edit.value[1]) <= LARGEST_WEIGHT:
+        if edit.kind == "weight" and not np.abs(edit.value[1]).max() <= LARGEST_WEIGHT:
             raise InputError(f"A weight is a number within ±{LARGEST_WEIGHT:,.0f}: type another.")
         if edit.kind == "constant" and self.settings.about(edit.name).shows_only:
             return self._show(edit.name, edit.value)
@@ -182,14 +185,32 @@ class Run(Generic[Kind]):
         settings = self.settings.changed(**values)
         if self.data and "data" in values:
             raise InputError("A run keeps the data that it was given: start a new one for others.")
-        changed = [name for name, value in settings if value != getattr(self.settings, name)]
-        same_data = not any(settings.about(name).picks_data for name in changed)
-        data_edits = self.experiment.data_edits if same_data else ()
+        same_data, data_edits = self._keeps_data(settings), self.data_edits_for(settings)
         edits = tuple(edit._replace(step=0) for edit in data_edits)
         run = Run(self.kind, settings, self.data, edits, lesson=self.lesson)
         if same_data and run.experiment.error_name == self.experiment.error_name:
             run.ghosts = self.ghosts
             run.leave_ghost(self)
+        return run
+
+    def data_edits_for(self, settings: Settings) -> tuple[Edit, ...]:
+        """The edits to the data so far, if they mean anything under these settings."""
+        return self.experiment.data_edits if self._keeps_data(settings) else ()
+
+    def _keeps_data(self, settings: Settings) -> bool:
+        changed = [name for name, value in settings if value != getattr(self.settings, name)]
+        return not any(settings.about(name).picks_data for name in changed)
+
+    @property
+    def starting_edits(self) -> tuple[Edit, ...]:
+        """The weights that a person set before the first step."""
+        return tuple(edit for edit in self.edits if edit.step == 0 and edit.kind == "weight")
+
+    def replayed(self, *more: Edit) -> "Run[Kind]":
+        """The same start again, with the starting weights that a person set, and any `more`."""
+        run = self.restarted()
+        for edit in {edit.value[0]: edit for edit in (*self.starting_edits, *more)}.values():
+            run.edit(edit)
         return run
 
     def advised(self, remedy: Remedy) -> "Run[Kind]":
@@ -201,9 +222,13 @@ class Run(Generic[Kind]):
         return run
 
     def leave_ghost(self, other: "Run[Kind]") -> None:
-        """Keep `other`'s error curve, to compare with."""
+        """Keep `other`'s error curve and trail, to compare with."""
         if other.end:
-            self.ghosts = (*self.ghosts, Ghost(*other.history.curve("error", 250)))[-MOST_GHOSTS:]
+            steps, errors = other.history.curve("error", 250)
+            weights = np.zeros((len(steps), 0))
+            if "weights" in other.state and first_net(other.state).size <= MOST_GHOST_WEIGHTS:
+                weights = np.array([first_net(other.checkpoints.at_or_before(s)[1]) for s in steps])
+            self.ghosts = (*self.ghosts, Ghost(steps, errors, weights))[-MOST_GHOSTS:]
 
     def diagnose(self) -> Diagnosis:
         edited = max((edit.step for edit in self.edits if edit.step <= self.step), default=0)

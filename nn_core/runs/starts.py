@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import replace
-from math import inf, sqrt
+from math import inf
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -15,6 +15,7 @@ from nn_core.errors import require_memory
 from nn_core.runs import workers
 from nn_core.runs.diagnosis import Cause, Earlier
 from nn_core.runs.experiment import Edit
+from nn_core.runs.outcomes import Outcomes, share
 from nn_core.runs.records import History
 from nn_core.runs.run import Kind
 from nn_core.runs.schedule import is_test, milestone
@@ -23,18 +24,13 @@ from nn_core.runs.stack import Progress, Recipe, Stack, advance, causes_of, repo
 
 Found = TypeVar("Found")
 WORTH_SHARING = 1e-4  # seconds a step: below this it is all overhead, which sharing would not cut
+PIPE_SPEED = 1e8  # bytes a second, to a worker and back
 
 
 def interval(solved: int, count: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a share.
-
-    >>> [round(end, 3) for end in interval(81, 263)]
-    [0.255, 0.366]
-    """
-    z = 1.959964
-    centre, reach = solved + z * z / 2, z * sqrt(solved * (count - solved) / count + z * z / 4)
-    low, high = (centre - reach) / (count + z * z), (centre + reach) / (count + z * z)
-    return (low if solved else 0.0, high if solved < count else 1.0)
+    """The 95% interval for a share."""
+    _, low, high = share(solved, count)
+    return float(low), float(high)
 
 
 class Round(NamedTuple):
@@ -71,16 +67,33 @@ class Starts(Generic[Kind]):
         by its size; 1 is this process alone. `pace` is the seconds that a worker's round should
         take; work that is over in a third of that starts no worker.
         """
-        self.settings = settings or kind.settings_type()
-        self.kind, self.count, self.processes, self.pace = kind, count, processes, pace
+        self.recipe = Recipe(kind, settings or kind.settings_type(), data, data_edits)
+        self.count, self.processes, self.pace, self._varied = count, processes, pace, varied
         self.seeds = self.settings.seed + np.arange(count) if seeds is None else seeds
-        self.recipe, self._varied = Recipe(kind, self.settings, data, data_edits), varied
-        self.solo = self.recipe.solo
         size = sum(array.nbytes for array in self.solo.state.values())
         require_memory(4 * count * size, "ask for fewer starts")
         self.end = 0  # the furthest step reached
         self._step_seconds = self._spent = 0.0
         self._begin()
+
+    @classmethod
+    def of(cls, stack: Stack[Kind]) -> Self:
+        """The starts of an untrained stack, for this process alone."""
+        recipe, seeds = stack.recipe, stack.seeds
+        shared = (recipe.settings, recipe.data, recipe.data_edits)
+        return cls(recipe.kind, len(seeds), *shared, seeds=seeds, varied=stack.varied, processes=1)
+
+    @property
+    def kind(self) -> type[Kind]:
+        return self.recipe.kind
+
+    @property
+    def settings(self) -> Settings:
+        return self.recipe.settings
+
+    @property
+    def solo(self) -> Kind:
+        return self.recipe.solo
 
     @property
     def step(self) -> int:
@@ -133,7 +146,7 @@ class Starts(Generic[Kind]):
 
     def measures(self) -> dict[str, Array]:
         """Each start's error, accuracy and so on, measured on every example."""
-        parts = [part for share in self._each(reports_of) for part in share]
+        parts = [part for some in self._each(reports_of) for part in some]
         found = {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
         return found | {"solved": self.solved}
 
@@ -144,19 +157,22 @@ class Starts(Generic[Kind]):
         causes[rows] = causes_of(self.stack.part(rows), earlier)
         return causes.tolist()
 
-    def result(self, ever: bool = False) -> dict[str, Any]:
-        """The share that is solved now or, with `ever`, that was solved at some step."""
-        solved_at = np.where(self.solved & (self.solved_at < 0), self.step, self.solved_at)
-        times = solved_at[solved_at >= 0]
-        solved = len(times) if ever else int(self.solved.sum())
-        return {
-            "sketch": self.kind.name,
-            "starts": self.count,
-            "steps": self.step,
-            "solved_share": solved / self.count,
-            "interval": list(interval(solved, self.count)),
-            "median_solved_at": float(np.median(times)) if len(times) else None,
-        }
+    def outcomes(self, ever: bool = False, measured: bool = True) -> Outcomes:
+        """Who is solved now or, with `ever`, was solved at some step. Measuring can be slow."""
+        solved_at = np.where(self.solved_at >= 0, self.solved_at, np.nan)
+        solved_at[self.solved & np.isnan(solved_at)] = self.step
+        found, unknown = self.measures() if measured else {}, np.full(self.count, np.nan)
+        return Outcomes(
+            ~np.isnan(solved_at) if ever else self.solved.copy(),
+            solved_at,
+            np.fmin(found["error"], inf, dtype=float) if found else unknown,
+            np.asarray(found.get("test_accuracy", unknown), float),
+        )
+
+    def result(self, ever: bool = False, measured: bool = True) -> dict[str, Any]:
+        """The share that is solved, and the medians of the `outcomes`."""
+        about = {"sketch": self.kind.name, "starts": self.count, "steps": self.step}
+        return about | self.outcomes(ever, measured).summary()
 
     def _begin(self) -> None:
         self.stack = Stack(self.recipe, self.seeds, self._varied, 0, {})
@@ -171,11 +187,13 @@ class Starts(Generic[Kind]):
         """Where the next round ends. Work that proves to be long is handed to workers."""
         ahead = self._step_seconds * (goal - self.step)
         long = self._spent + ahead > self.pace / 3 and self._spent > self.pace / 30
+        sending = sum(array.nbytes for array in self.stack.state.values()) / PIPE_SPEED
         if (
             self.processes is None
             and long
             and self._step_seconds > WORTH_SHARING
             and self.count > 1
+            and (ahead > sending or self._step_seconds > self.pace / 10)
         ):
             self.processes = workers.cores()
         seconds = self.pace if self.remote else min(self.pace / 20, seconds_left)

@@ -1,7 +1,8 @@
 """Watch small neural networks learn. Importing this starts no Java.
 
-`start` and `load` give a `nn_core.Run`, `save` writes one, and `render` and `play` show it. The
-rest is what a sketch of your own is made of: `nnsketch new my.py` writes an example.
+`start` and `load` give a `nn_core.Run`, `save` writes one, and `render` and `play` show it.
+`sweep` compares settings. The rest is what a sketch of your own is made of: `nnsketch new my.py`
+writes an example.
 """
 
 import sys
@@ -17,9 +18,30 @@ if TYPE_CHECKING:
     from nnsketch.notebook import play
     from nnsketch.sharing import render
     from nnsketch.sketch import Sketch, View
+    from nnsketch.sweeping import sweep
 
-__all__ = ["Box", "Pen", "Sketch", "View", "error_card", "load", "play", "render", "save", "start"]
-_HOMES = ("sketch", "draw.chart", "catalogue", "files.runs.saving", "notebook", "sharing")
+__all__ = [
+    "Box",
+    "Pen",
+    "Sketch",
+    "View",
+    "error_card",
+    "load",
+    "play",
+    "render",
+    "save",
+    "start",
+    "sweep",
+]
+_HOMES = (
+    "sketch",
+    "draw.chart",
+    "catalogue",
+    "files.runs.saving",
+    "sweeping",
+    "notebook",
+    "sharing",
+)
 
 
 def __getattr__(name: str) -> Any:
@@ -35,6 +57,10 @@ def _show_in_notebooks(shell: Any) -> None:
     pictures = shell.display_formatter.formatters["image/png"]
     pictures.for_type(
         "nn_core.runs.run.Run", lambda run: import_module("nnsketch.notebook").run_picture(run)
+    )
+    pictures.for_type(
+        "nn_core.runs.sweep.Sweep",
+        lambda sweep: import_module("nnsketch.notebook").sweep_picture(sweep),
     )
 
 

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from nn_core.runs.run import Run
+from nn_core.runs.sweep import Sweep
 from nnsketch import catalogue
 
 PICTURE = {"card": "all", "size": (1000, 560)}
@@ -32,6 +33,13 @@ def run_picture(run: Run[Any]) -> bytes | None:
     if run.kind.name not in catalogue.names():
         return None
     return _drawn(run, ".png", steps=run.step, **PICTURE)
+
+
+def sweep_picture(sweep: Sweep) -> bytes:
+    from nnsketch.sharing import sweep_writer
+
+    sweep_writer(sweep, ".png", size=(900, 600))(file := io.BytesIO())
+    return file.getvalue()
 
 
 def _drawn(run: Run[Any], kind: str, **options: Any) -> bytes:

@@ -14,6 +14,7 @@ from nn_core.errors import InputError
 from nn_core.runs import homework
 from nn_core.runs.run import Run
 from nn_core.runs.settings import Declared, constant
+from nn_core.runs.sweep import Sweep
 from nnsketch import catalogue
 from nnsketch.app.moments import relive, spaced
 from nnsketch.app.player import Player
@@ -24,6 +25,8 @@ from nnsketch.draw.chart import describe
 from nnsketch.files import gif, mp4, page
 from nnsketch.files.reading import user_path
 from nnsketch.files.writing import Writer, write
+from nnsketch.sketch import Sketch
+from nnsketch.views.compare.view import CompareView
 from nnsketch.widgets import widgets
 
 KINDS = (".png", ".svg", ".pdf", ".gif", ".mp4", ".html")
@@ -36,6 +39,7 @@ PAGE_COLOURS = ("page", "card", "rule", "ink", "muted", "positive", "good", "bad
 
 class Look(Declared):
     view: str = constant("", "The view, as its tab names it: many-starts, say.")
+    axes: tuple[str, ...] = constant((), "The weights or constants that run across and up it.")
     theme: Literal["light", "dark", "projector"] = constant("light", "The colours and text size.")
     size: tuple[int, int] = constant((1280, 800), "Width and height, in pixels.")
 
@@ -57,17 +61,31 @@ class Framing(Look):
     seconds: float | None = constant(None, "How long a film or a page plays for.", 0.5, 600)
 
 
-def render(run: Run[Any], path: str | Path, **options: Any) -> Path:
+def render(shown: Run[Any] | Sweep, path: str | Path, **options: Any) -> Path:
     """Write a .png, .svg, .pdf, .gif, .mp4 or .html file. The options are `nnsketch render`'s."""
-    return write(user_path(path), run_writer(run, kind_of(str(path)), **options))
+    if isinstance(shown, Sweep):
+        return write(user_path(path), sweep_writer(shown, kind_of(str(path)), **options))
+    return write(user_path(path), run_writer(shown, kind_of(str(path)), **options))
 
 
 def run_writer(run: Run[Any], kind: str, **options: Any) -> Writer:
     """The run itself is left as it is."""
     framing = Framing.of(options)
     player = Player(catalogue.sketch_named(run.kind.name), run.copy())
-    player.show(framing.view.lower())
+    player.show(framing.view.lower(), framing.axes)
     player.check_view()
+    return writer(App(player, framing.theme), kind, framing)
+
+
+def sweep_writer(sweep: Sweep, kind: str, **options: Any) -> Writer:
+    """The curve or heat map, as the Compare view draws it."""
+    if kind in USUAL_SECONDS:
+        raise InputError("A sweep is one picture: write a .png, .svg or .pdf.")
+    framing, recipe = Framing.of({"card": "sweep"} | options), sweep.grid.groups[0][0]
+    run = Run(recipe.kind, recipe.settings, recipe.data)
+    player = Player(Sketch("Sweep", recipe.kind, (CompareView,)), run)
+    assert isinstance(player.view, CompareView)
+    player.view.given = sweep
     return writer(App(player, framing.theme), kind, framing)
 
 

@@ -1,9 +1,10 @@
 """A sketch is an experiment, and views that draw its state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
+from nn_core.errors import InputError
 from nn_core.runs.experiment import Diagnosis, Edit, Experiment
 from nn_core.runs.run import Kind, Run
 from nnsketch.draw.layout import Box
@@ -35,6 +36,8 @@ class Playback(Protocol[Kind]):
     def speed(self) -> float: ...
     @property
     def waiting(self) -> bool: ...
+    @property
+    def insists(self) -> bool: ...
     def shared(self, kind: Callable[["Playback[Any]"], Shared]) -> Shared: ...
     def show(self, name: str = "") -> None: ...
     def seek(self, step: int) -> None: ...
@@ -49,6 +52,7 @@ class View(Generic[Kind]):
     name = "main"
     speed: float | None = None  # steps a frame, for a view with a pace of its own
     tab = ""  # the view whose tab it shares, if it has none of its own
+    choices: tuple[str, ...] = ()  # the attributes that hold how a person has set it up
     waits = False  # on turning to it, time rests until a key is pressed
 
     def __init__(self, player: Playback[Kind]) -> None:
@@ -66,6 +70,15 @@ class View(Generic[Kind]):
     @property
     def clock(self) -> Clock:
         return self.run
+
+    def look_like(self, other: "View[Kind]") -> None:
+        """Take on what a person has chosen in another view of this kind, to film it."""
+        for name in self.choices:
+            setattr(self, name, getattr(other, name))
+
+    def set_axes(self, names: Sequence[str]) -> None:
+        """Pick the weights or constants that run across and up."""
+        raise InputError(f"The {self.name} view has no axes to pick: leave them out.")
 
     def get_ready(self) -> None:
         """Called after every change. It may raise InputError, to refuse the run."""

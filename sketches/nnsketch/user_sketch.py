@@ -3,6 +3,7 @@
 import runpy
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,9 @@ import numpy as np
 from nn_core.errors import InputError
 from nn_core.runs.experiment import Experiment
 from nnsketch.sketch import Sketch
+from nnsketch.views.compare.view import CompareView
 
+MOST_TABS = 6
 FLAGS = "sketch preset steps starts save json view theme size speed frames stats out help"
 
 
@@ -21,7 +24,10 @@ def read_sketch(path: Path) -> Sketch:
         raise InputError(f"{path.name} defines no sketch: end it with `SKETCH = Sketch(...)`.")
     for fault in _faults(sketch):
         raise InputError(f"{path.name}: {fault}.")
-    return sketch
+    tabs = [view.name for view in sketch.views if not view.tab]
+    if CompareView.name in tabs or len(tabs) >= MOST_TABS:
+        return sketch
+    return replace(sketch, views=(*sketch.views, CompareView))
 
 
 def _faults(sketch: Sketch) -> Iterator[str]:

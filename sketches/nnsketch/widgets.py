@@ -157,7 +157,7 @@ class Layers(Number):
         return (*self.value, *(self.value[-1:] or (2,)) * count)[:count]
 
 
-def _rows_of(settings: Settings, name: str) -> tuple[type[Widget], ...]:
+def rows_of(settings: Settings, name: str) -> tuple[type[Widget], ...]:
     kind = type(settings).model_fields[name].annotation
     if get_origin(kind) is tuple:
         return (Neurons, Layers) if settings.about(name).most_layers else (Items,)
@@ -200,5 +200,5 @@ def widgets(settings: Settings, only: tuple[str, ...] = ()) -> list[Widget]:
     rows: list[Widget] = []
     for name in only or sorted(names, key=lambda name: order.index(groups[name])):
         if groups[name] is not None and settings.about(name).applies(settings):
-            rows += [kind(settings, name) for kind in _rows_of(settings, name)]
+            rows += [kind(settings, name) for kind in rows_of(settings, name)]
     return rows

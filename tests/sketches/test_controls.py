@@ -161,7 +161,7 @@ def test_a_start_opens_as_exactly_that_run():
     driver.player.show("many-starts")
     assert driver.player.view.starts is starts
     driver.keys("Down", "Right")
-    assert "pinned: 0%, hidden neurons 2" in [words for words, _, _ in driver.texts()]
+    assert "hidden neurons 2" in [words for words, _, _ in driver.texts()]
 
 
 def test_a_bad_file_leaves_the_run_and_a_good_one_asks_for_two_classes():

@@ -27,6 +27,7 @@ def relive(app: App, moments: Iterable[float]) -> Iterator[float]:
     old, whole, run = app.player, app.player.run, app.player.run.copy()
     app.player = player = Player(old.sketch, run)  # the old views may know the end
     player.show(old.view.name)
+    player.view.look_like(old.view)
     player.speed = old.speed
     for moment in moments:
         if player.clock is run:

@@ -1,6 +1,6 @@
 """Time for one sketch: playing, pausing, seeking, and changes that can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -46,16 +46,18 @@ class Player:
         self.views = [view(self) for view in self.sketch.views]
         self.view = self.views[0]
         self.enlarged = ""  # the name of the card that fills the window
-        if preset and preset.view:
-            self.show(preset.view)
+        if preset and (preset.view or preset.axes):
+            self.show(preset.view, preset.axes)
         if preset and preset.speed:
             self.speed = preset.speed
 
-    def show(self, name: str = "") -> None:
+    def show(self, name: str = "", axes: Sequence[str] = ()) -> None:
         """Turn to a view: the first, unless one is named."""
         views, name = {view.name: view for view in self.views}, name or self.views[0].name
         if name not in views:
             raise InputError(f"{self.sketch.title} has no view {name}: try {', '.join(views)}.")
+        if axes:
+            views[name].set_axes(axes)
         if views[name] is not self.view:
             self.enlarged = ""
         self.view, self.phase, self.goal = views[name], 0.0, None
@@ -95,6 +97,11 @@ class Player:
     @property
     def playing(self) -> bool:
         return not (self.paused or self.resting)
+
+    @property
+    def insists(self) -> bool:
+        """A person has asked to go on, though the story is over."""
+        return self._finished_frames == -inf
 
     @property
     def flat_out(self) -> bool:
@@ -180,7 +187,7 @@ class Player:
             self._finished_frames = min(self._finished_frames, 0)
         elif not self.never_rests and self.speed < inf:
             self._finished_frames += 1
-            if self._finished_frames > FRAMES_BEFORE_REST and self.clock.step > before:
+            if self._finished_frames > FRAMES_BEFORE_REST and steps:
                 self.resting, self.phase = True, 0.0
 
     def _wake(self) -> None:

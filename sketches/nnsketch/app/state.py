@@ -187,6 +187,7 @@ class App:
     def restart(self, new_seed: bool) -> str:
         run = self.player.run
         seed = (run.settings.seed + new_seed) % 1_000_000_000
-        self.player.replace(run.restarted(seed=seed), "the new start" if new_seed else "the replay")
+        again = run.restarted(seed=seed) if new_seed else run.replayed()
+        self.player.replace(again, "the new start" if new_seed else "the replay")
         self.player.paused = False
         return f"New start: seed {seed}." if new_seed else f"Replaying seed {seed} from the start."

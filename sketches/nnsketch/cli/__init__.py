@@ -16,6 +16,7 @@ Watch small neural networks learn, and steer them from the keyboard.
 
   nnsketch [perceptron|xor|letters]        open the window (press ? there for the keys)
   nnsketch train SKETCH|RUN.json           train with no window and no Java
+  nnsketch sweep SKETCH --across CONSTANT  compare settings, with many starts at each
   nnsketch render SKETCH|RUN.json --out F  draw a .png, .svg or .gif with no display
   nnsketch open [RUN.json]                 reopen a saved run, or the last ones
   nnsketch check RUN.json...               replay runs and confirm their results
@@ -29,6 +30,7 @@ Watch small neural networks learn, and steer them from the keyboard.
 Add --help to any of them for its settings, as in `nnsketch train xor --help`."""
 COMMANDS = {
     "train": "training.train",
+    "sweep": "sweep.sweep",
     "render": "drawing.render",
     "open": "drawing.reopen",
     "run": "drawing.run_own",

@@ -90,6 +90,8 @@ def _app(start: Start, options: Look) -> App:
     player = Player(start.sketch, start.run(), start.preset)
     if options.view or start.view in [view.name for view in player.views]:
         player.show(options.view.lower() or start.view)
+    if options.axes:
+        player.view.set_axes(options.axes)
     player.check_view()
     app = App(player, options.theme)
     player.paused = bool(start.saved)

@@ -60,6 +60,7 @@ def parse(
     Values stay text until the models check them, so that every refusal is one of our sentences.
     """
     own = {name.removeprefix("as_"): name for name in options.model_fields}  # pydantic owns "json"
+    own = {flag: name for flag, name in own.items() if flag not in (settings or {})}
     fields = {flag: options.model_fields[name] for flag, name in own.items()}
     fields |= settings or {}
     name, values = "", 0

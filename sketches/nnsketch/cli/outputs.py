@@ -14,6 +14,7 @@ KINDS = {
     "run": ("a saved run", rb'\s*\{\s*"format"\s*:\s*"nnsketch run"'),
     "stats": ("a file of frame timings", rb'\{"frame_ms"'),
     "marks": ("a mark sheet", rb"(\xef\xbb\xbf)?file,student,sketch,.*,same run as\r?\n"),
+    "sweep": ("the table of a sweep", rb"(\xef\xbb\xbf)?[\w,]+,solved_share,interval_low,"),
     ".csv": ("an exported history", rb"step,(?=.*\berror\b)(?=.*\bsolved\b)"),
     ".py": ("an exported net", rb'"""A net trained by nnsketch'),
     ".npz": ("a NumPy archive", rb"(?s)PK\x03\x04.{26}[^\0]*\.npy"),

@@ -1,5 +1,6 @@
 """The run that a command line asks for: a sketch with its settings, or a saved run."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +33,7 @@ class Start(NamedTuple):
     view: str = ""
     notes: tuple[str, ...] = ()
     inputs: tuple[Path, ...] = ()  # the files and folders that it was read from
+    typed: Mapping[str, Any] = {}  # the settings that were given as flags
     doubtful: dict[str, Any] | None = None  # flags whose table's answer the window must ask for
 
     def run(self) -> Run[Any]:
@@ -73,7 +75,7 @@ def start_from(
         ), chosen
     note(*notes)
     inputs = (user_path(source),) if data and source else ()
-    return Start(sketch, settings, data, preset, notes=tuple(notes), inputs=inputs), chosen
+    return Start(sketch, settings, data, preset, None, "", tuple(notes), inputs, typed), chosen
 
 
 def _first_lesson(name: str) -> Preset:

@@ -55,6 +55,7 @@ def chart(
     shares: bool = False,
     x_end: float = 1,
     marks: Sequence[tuple[float, str]] = (),
+    keyed: bool = True,
 ) -> Axes:
     """Curves from x = 0 and y = 0. With `shares`, y runs to 100%. Marks are (x, what happened)."""
     theme = pen.theme
@@ -64,7 +65,8 @@ def chart(
     top = 1.0 if shares else 1.05 * max([1e-6, *(np.nanmax(curve.ys) for curve in named)])
     say: Callable[[float], str] = percent if shares else short
     counts = not shares and all(curve.ys[-1] % 1 == 0 for curve in named[-1:]) and top > 1
-    below = 40 if len(named) > 1 else 22  # the legend needs a line of its own
+    keyed &= len(named) > 1
+    below = 40 if keyed else 22  # the legend needs a line of its own
     levels = ticks(0, top, max(2.6, (box.h - below) / 34), whole=counts)
     left = max(pen.width(say(level)) for level in levels) + 8
     axes = Axes(box.trim(left, 6, 6, below), (0, x_end), (0, top))
@@ -79,9 +81,9 @@ def chart(
     )
     for tick in ticks(0, x_end, plot.w / 64, whole=True):
         x, words = plot.x + tick / x_end * plot.w, short(tick, x_end)
-        if x + pen.width(words) / 2 < box.right + (8 if len(named) > 1 else -used - 8):
+        if x + pen.width(words) / 2 < box.right + (8 if keyed else -used - 8):
             pen.text(words, x, plot.bottom + 13, theme.muted, "centre")
-    if len(named) > 1:
+    if keyed:
         legend(pen, box.x, box.bottom - 7, box.w - used - 8, named)
 
     for x in sorted({round(plot.x + at / x_end * plot.w) for at, _ in marks})[-40:]:
@@ -121,6 +123,8 @@ def legend(pen: Pen, x: float, y: float, room: float, curves: Sequence[Curve]) -
 def describe(edit: Edit) -> str:
     if edit.kind == "data":
         return f"{edit.name} an example"
+    if edit.kind == "weight" and np.ndim(edit.value[1]):  # several at once
+        return edit.name
     value = edit.value[1] if edit.kind == "weight" else edit.value
     return f"{edit.name.replace('_', ' ')} = {plain(value, 6) if type(value) is float else value}"
 

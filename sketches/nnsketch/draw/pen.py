@@ -301,6 +301,14 @@ class Pen:
         self.spot(box, click=lambda x, y: action(), key=key)
         return width
 
+    def choice(
+        self, words: str, x: float, y: float, action: Action, key: str, align: Align = "left"
+    ) -> float:
+        """A button that names what is shown, so a figure keeps its words."""
+        if self.bare:
+            return self.text(words, x, y, align=align)
+        return self.button(words, x, y, action, key, align)
+
     def _stroke(self, colour: int, width: float) -> None:
         self.g.stroke(colour)
         self.g.stroke_weight(float(width))

@@ -19,6 +19,7 @@ LARGEST_FILE = 1_000_000
 class Preset(Brief):
     sketch: str = constant("", "perceptron, xor or letters.")
     view: str = constant("", "The view that it opens in.")
+    axes: tuple[str, ...] = constant((), "What runs across that view, and up it.")
     speed: float | None = constant(None, "Steps a frame.", 0.0001, 1_000_000)
     settings: dict[str, Any] = constant({}, "Any of the sketch's constants.")
 

@@ -74,6 +74,7 @@ class SavedRun(Part):
     state: dict[str, Any]
     history: SavedHistory
     ghosts: list[tuple[list[int], list[float]]]
+    trails: list[Any] = []  # each ghost's weights
     checkpoints: SavedRecords
     survivors: SavedSurvivors
     data: dict[str, Any] | None
@@ -120,6 +121,7 @@ def run_text(run: Run[Any], view: str = "") -> str:
             values={name: [row.get(name) for row in history.items] for name in history.names},
         ),
         ghosts=[(ghost.steps.tolist(), ghost.errors.tolist()) for ghost in run.ghosts],
+        trails=[pack(ghost.weights) for ghost in run.ghosts],
         checkpoints=SavedRecords(
             spacing=checkpoints.spacing,
             steps=checkpoints.steps,
@@ -199,11 +201,11 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
             _require(settings.about(edit.name).live, f"{edit.name} cannot change mid-run")
             settings = settings.changed(**{edit.name: edit.value})
         elif edit.kind == "weight":
-            index, value = edit.value
-            _require(
-                type(index) is int and 0 <= index < run.state["weights"].shape[-1], "no weight"
-            )
-            _require(abs(value) <= LARGEST_WEIGHT, "an edited weight is too large")
+            indices, values = map(np.asarray, edit.value)
+            known = (indices >= 0) & (indices < run.state["weights"].shape[-1])
+            _require(indices.dtype.kind == "i" and bool(known.all()), "no weight")
+            _require(indices.shape == values.shape and indices.ndim < 2, "an edit is ragged")
+            _require(np.abs(values).max() <= LARGEST_WEIGHT, "an edited weight is too large")
 
     def state(values: dict[str, Any]) -> State:
         for name, like in run.state.items():
@@ -224,8 +226,11 @@ def _restore(saved: SavedRun, kind: type[Experiment[Any]]) -> Run[Any]:
     _require(run.is_finite(), "its weights overflow")
     run.checkpoints.add(run.step, run.snapshot())
     run.end, run.solved_at, run.overflowed = saved.end, saved.solved_at, saved.overflowed
-    run.ghosts = tuple(Ghost(np.array(xs), np.array(ys)) for xs, ys in saved.ghosts)
-    _require(all(0 < len(xs) == len(ys) for xs, ys in run.ghosts), "a ghost curve is ragged")
+    trails = list(map(unpack, saved.trails)) or [np.zeros((len(xs), 0)) for xs, _ in saved.ghosts]
+    pairs = zip(saved.ghosts, trails, strict=True)
+    run.ghosts = tuple(Ghost(np.array(xs), np.array(ys), trail) for (xs, ys), trail in pairs)
+    even = (0 < len(xs) == len(ys) == len(trail) for xs, ys, trail in run.ghosts)
+    _require(all(even), "a ghost curve is ragged")
     return run
 
 

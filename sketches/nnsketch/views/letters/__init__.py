@@ -3,6 +3,7 @@
 from nn_core.experiments.letters import Letters
 from nn_core.runs.run import Run
 from nnsketch.sketch import Sketch
+from nnsketch.views.compare.view import CompareView
 from nnsketch.views.letters.draw import DrawView
 from nnsketch.views.letters.evolve import EvolveView
 from nnsketch.views.letters.race import RaceView
@@ -17,5 +18,5 @@ def speed(run: Run[Letters]) -> float:
     return 1 / 12 if run.step < 15 else 1 / 3 if run.step < 60 else 1
 
 
-VIEWS = (EvolveView, DrawView, TestView, RaceView)
+VIEWS = (EvolveView, DrawView, TestView, RaceView, CompareView)
 SKETCH = Sketch("Letters", Letters, VIEWS, speed, reads="letters")

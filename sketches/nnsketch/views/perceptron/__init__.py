@@ -3,6 +3,8 @@
 from nn_core.experiments.line import Line
 from nn_core.runs.run import Run
 from nnsketch.sketch import Sketch
+from nnsketch.views.compare.view import CompareView
+from nnsketch.views.perceptron.landscape import LandscapeView
 from nnsketch.views.perceptron.line import LineView
 from nnsketch.views.shared.many_starts import ManyStarts
 
@@ -13,4 +15,6 @@ def speed(run: Run[Line]) -> float:
     return 3 if points > 200 else 0.5 if points > 20 else 0.1
 
 
-SKETCH = Sketch("Perceptron", Line, (LineView, ManyStarts), speed, reads="table")
+SKETCH = Sketch(
+    "Perceptron", Line, (LineView, LandscapeView, ManyStarts, CompareView), speed, reads="table"
+)

@@ -2,17 +2,20 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nn_core.runs.diagnosis import Cause, Diagnosis, mood_of
+from nn_core.runs.settings import Settings
 from nn_core.runs.starts import Starts, interval
+from nnsketch.axes import value_text
+from nnsketch.dialog import Dialog
 from nnsketch.draw.chart import Curve, chart, percent
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import answer_colours, enlarged, mosaic
+from nnsketch.draw.maps import answer_colours, enlarged, marker, mosaic
 from nnsketch.draw.numbers import plain
-from nnsketch.draw.pen import Pen
+from nnsketch.draw.pen import Button, Pen, saying
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.start_maps import WALL, StartMaps
@@ -23,15 +26,25 @@ MOST_STARTS = 1000
 STACK_BUDGET = 3  # how many stacks' worth of work the view takes on
 MEMORY_BUDGET = 150_000_000
 HORIZON = 20_000
+MOST_PINS = 5
+
+
+class Pin(NamedTuple):
+    """A result to compare with. With no name, it goes by the constants that set it apart."""
+
+    curve: Curve
+    settings: Settings
+    name: str = ""
 
 
 class ManyStarts(StartsView):
     name = "many-starts"
     speed = 25
+    choices = ("pins",)
 
     def __init__(self, player: Playback[Any]) -> None:
         super().__init__(player)
-        self.pinned: tuple[Curve, Any] | None = None  # a result to compare with, and its settings
+        self.pins: list[Pin] = []
 
     def make_entrants(self) -> list[Starts[Any]]:
         run, solo = self.run, self.run.experiment
@@ -71,7 +84,7 @@ class ManyStarts(StartsView):
             words += " The commonest trouble is “{}” ({:,}).".format(*failures[0])
         if not self.finished():
             return Diagnosis("learning", words)
-        words += " Press K to pin this result, then change a constant." * (not self.pinned)
+        words += " Press K to pin this result, then change a constant." * (not self.pins)
         if solved == starts.count:
             return Diagnosis("solved", words)
         return Diagnosis("trouble" if failures else "learning", words)
@@ -148,24 +161,57 @@ class ManyStarts(StartsView):
     def draw_share(self, pen: Pen, box: Box) -> None:
         theme = pen.theme
         now = share_curve(self.starts, "now", theme.good)
-        words = "unpin" if self.pinned else "pin"
-        buttons = [(words, partial(self.pin, now), "k")]
+        buttons: list[Button] = [("pin", partial(self.pin, now), "k")]
+        if self.pins:
+            buttons.append(("unpin", self.unpin, "x"))
         inside = pen.card(box, "Share solved", name="share", buttons=buttons)
-        curves = [now]
-        if self.pinned:
-            curve, settings = self.pinned
-            changed = [
-                widget.text if widget.choices else f"{widget.label.lower()} {widget.text}"
-                for widget in widgets(settings)
-                if widget.value != getattr(self.run.settings, widget.name)
-            ]
-            name = ", ".join([f"pinned: {percent(curve.ys[-1])}", *changed[:1]])
-            name = pen.shorten(name, inside.w - 112)
-            curves.insert(0, curve._replace(name=name, colour=theme.muted, width=1.1))
-        chart(pen, inside, self.run.experiment.step_name, curves, shares=True, x_end=10)
+        colours = (theme.negative, theme.positive, *theme.more_classes[1:4])
+        pinned = [
+            pin.curve._replace(name=self.name_of(pin), colour=colour, width=1.6, band=None)
+            for pin, colour in zip(self.pins, colours, strict=False)
+        ]
+        curves = [*pinned, now]
+        plot, key = inside.cut_y(-19 * len(curves), gap=2) if pinned else (inside, inside)
+        unit = self.run.experiment.step_name
+        axes = chart(pen, plot, unit, curves, shares=True, x_end=10, keyed=False)
+        for index, (curve, row) in enumerate(zip(curves, key.grid(1, len(curves)), strict=True)):
+            if not pinned:
+                break
+            end = axes.place(curve.xs[-1], curve.ys[-1])
+            marker(pen, end[0], end[1], 9, index, curve.colour)
+            marker(pen, row.x + 6, row.cy, 10, index, curve.colour)
+            used = pen.text(percent(curve.ys[-1]), row.right, row.cy, align="right")
+            pen.text(curve.name, row.x + 18, row.cy, theme.muted, room=row.w - used - 26)
+            if curve is not now:
+                tip = saying(f"{curve.name}\nA click names it, and a right click unpins it.")
+                rename, unpin = partial(self.ask_name, index), partial(self.unpin, index)
+                pen.spot(row, click=rename, remove=unpin, tip=tip)
 
-    def pin(self, curve: Curve) -> None:
-        self.pinned = None if self.pinned else (curve, self.run.settings)
+    def name_of(self, pin: Pin) -> str:
+        everyone = [self.run.settings, *(other.settings for other in self.pins)]
+        differing = {
+            row.name: value_text(row.value)
+            if row.name == "data"
+            else f"{row.label.lower()} {value_text(row.value)}"
+            for row in reversed(widgets(pin.settings))
+            if any(getattr(settings, row.name) != row.value for settings in everyone)
+        }
+        return pin.name or ", ".join(reversed(differing.values())) or "pinned"
+
+    def pin(self, curve: Curve) -> str:
+        """It takes the place of one with the same settings or, if there is no room, the oldest."""
+        others = [pin for pin in self.pins if pin.settings != self.run.settings]
+        self.pins = [*others, Pin(curve, self.run.settings)][-MOST_PINS:]
+        return "Pinned. Now change a constant; a click on a pin's line names it."
+
+    def unpin(self, index: int = -1, *where: float) -> None:
+        del self.pins[index]
+
+    def ask_name(self, index: int, *where: float) -> Dialog:
+        def rename(name: str) -> None:
+            self.pins[index] = self.pins[index]._replace(name=name.strip())
+
+        return Dialog("Name this curve", "With no name, it goes by its constants.", rename)
 
     def draw_causes(self, pen: Pen, box: Box) -> None:
         theme, count = pen.theme, self.starts.count

@@ -3,6 +3,8 @@
 from nn_core.experiments.xor import Xor
 from nn_core.runs.run import Run
 from nnsketch.sketch import Sketch
+from nnsketch.views.xor.basins.view import BasinsView
+from nnsketch.views.compare.view import CompareView
 from nnsketch.views.shared.many_starts import ManyStarts
 from nnsketch.views.xor.inside import InsideView
 from nnsketch.views.xor.landscape import LandscapeView
@@ -16,6 +18,9 @@ def speed(run: Run[Xor]) -> float:
     return 6 if run.experiment.batch_size == 1 else 0.5 if run.data else 1
 
 
-SKETCH = Sketch(
-    "XOR", Xor, (NetworkView, HiddenView, InsideView, LandscapeView, ManyStarts), speed, "table"
-)
+class Compare(CompareView):
+    usual_axes = ("learning_constant", "hidden")
+
+
+VIEWS = (NetworkView, HiddenView, InsideView, LandscapeView, BasinsView, ManyStarts, Compare)
+SKETCH = Sketch("XOR", Xor, VIEWS, speed, "table")

@@ -1,5 +1,7 @@
 """What neurons and weights are called."""
 
+import numpy as np
+
 from nn_core.experiments.xor import Xor
 
 
@@ -16,3 +18,11 @@ def weight_name(names: list[list[str]], layer: int, row: int, column: int) -> st
     target = names[layer + 1][column]
     is_bias = row == len(names[layer])
     return f"bias of {target}" if is_bias else f"weight from {names[layer][row]} to {target}"
+
+
+def weight_names(net: Xor) -> list[str]:
+    """In the order of the net's weights."""
+    names, tables = neuron_names(net), enumerate(net.layers)
+    return [
+        weight_name(names, at, *cell) for at, table in tables for cell in np.ndindex(table[0].shape)
+    ]

@@ -1,0 +1,1 @@
+"""Many starts at each value of one constant or two, for any sketch."""

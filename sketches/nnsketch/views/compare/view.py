@@ -1,0 +1,317 @@
+"""Which setting is best? Many starts at each, as a curve or a heat map that fills in."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from nn_core.errors import InputError
+from nn_core.runs.diagnosis import Diagnosis
+from nn_core.runs.sweep import MEASURES, Grid, Measure, Ranking, Setup, Sweep
+from nnsketch.axes import axis_of
+from nnsketch.dialog import Dialog, Option, menu
+from nnsketch.draw.chart import Curve, chart
+from nnsketch.draw.layout import Box
+from nnsketch.draw.numbers import ticks
+from nnsketch.draw.pen import Pen
+from nnsketch.draw.theme import WHITE
+from nnsketch.sketch import Playback
+from nnsketch.views.compare import plots, words
+from nnsketch.views.shared.filling import FillingView
+from nnsketch.widgets import Number, Widget, widgets
+
+HORIZON, STOPS = 20_000, 80
+BUDGET = 6e9  # numbers to work out: about ten seconds on two cores
+START_COUNTS = (200, 100, 64, 32, 16, 8)
+MOST_NETS = 16_384
+
+
+class CompareView(FillingView[Any, Sweep]):
+    name = "compare"
+    choices = ("picked", "measure")
+    usual_axes: tuple[str, ...] = ()  # if these do not apply, the panel's first number runs across
+
+    def __init__(self, player: Playback[Any]) -> None:
+        super().__init__(player)
+        self.picked: tuple[str, ...] = ()  # each a constant's name, and perhaps values for it
+        self.measure: Measure | None = None  # or whichever tells the cells apart
+        self.given: Sweep | None = None  # one that was trained elsewhere
+        self._cells: list[Box] = []
+
+    @property
+    def constants(self) -> dict[str, Widget]:
+        """Those that can be compared. A run on a person's own data keeps that data."""
+        rows = reversed(widgets(self.run.settings))
+        usable = (row for row in rows if row.choices or isinstance(row, Number))
+        found = {row.name: row for row in usable if not row.about.shows_only}
+        return {n: found[n] for n in reversed(found) if not (self.run.data and n == "data")}
+
+    @property
+    def axes(self) -> Sequence[str]:
+        constants = self.constants
+        for wanted in (self.picked, self.usual_axes):
+            if found := [axis for axis in wanted if axis.split()[0] in constants]:
+                return found
+        return [next((n for n, row in constants.items() if isinstance(row, Number)), "seed")]
+
+    def set_axes(self, names: Sequence[str]) -> None:
+        """Each is a constant, which values may follow: "hidden 2 4x4"."""
+        typed = [name.split() or [""] for name in names]
+        axes = [axis_of(self.run.settings, name, values) for name, *values in typed]
+        if not 1 <= len({axis.name for axis in axes}) == len(axes) <= 2:
+            raise InputError("Compare takes one constant, or two different ones.")
+        for axis in axes:
+            if axis.name not in self.constants:
+                raise InputError(f"{axis.name.replace('_', '-')} cannot be compared in this run.")
+        before = self.picked
+        self.picked = tuple(" ".join([a.name, *t[1:]]) for a, t in zip(axes, typed, strict=True))
+        try:
+            self.get_ready()
+        except InputError:
+            self.picked = before
+            raise
+
+    def subject(self) -> Any:
+        """The compared constants' own values play no part, so applying a cell keeps the picture."""
+        run, axes = self.run, self.axes
+        compared = [axis.split()[0] for axis in axes]
+        others = [value for name, value in run.settings if name not in compared]
+        return self.given or (axes, others, id(run.data), run.experiment.data_edits)
+
+    def make_job(self, horizons: int) -> Sweep:
+        """As many values, starts and steps as the budget allows."""
+        if self.given:
+            return self.given
+        steps = min(HORIZON, self.run.experiment.limit)
+        for most in (16, 8, 6) if self.axes[1:] else (16, 8):
+            grid = self.grid(most)
+            if grid.work(32, steps) <= BUDGET:
+                break
+        counts = [count for count in START_COUNTS if count * len(grid.values) <= MOST_NETS]
+        starts = next((n for n in counts if grid.work(n, steps) <= BUDGET), START_COUNTS[-1])
+        affordable = 2 * BUDGET / grid.work(starts, 1)
+        steps = horizons * int(min(steps, ticks(0, max(affordable, 10), 8)[-1]))
+        early = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
+        later = [int(stop) for stop in ticks(1, steps, STOPS + 21, whole=True)]
+        return Sweep(grid, starts, sorted({0, *(s for s in early if s < later[0]), *later, steps}))
+
+    def grid(self, most: int) -> Grid:
+        run = self.run
+
+        def set_up(values: Mapping[str, Any]) -> Setup:
+            settings = run.settings.changed(**values)
+            return settings, run.data, run.data_edits_for(settings)
+
+        typed = map(str.split, self.axes)
+        axes = [axis_of(run.settings, name, values, most) for name, *values in typed]
+        return Grid(run.kind, axes, set_up)
+
+    @property
+    def stop(self) -> int:
+        """The place among the sweep's stops of the one that is shown."""
+        return max(0, bisect_right(self.job.stops, self.step) - 1)
+
+    @property
+    def trained(self) -> int:
+        return self.horizon if self.given else self.job.step
+
+    def work(self, deadline: float) -> bool:
+        return not self.given and super().work(deadline)
+
+    def seek(self, goal: int, deadline: float = inf) -> None:
+        if self.given:  # it is shown as it is, finished or not
+            self._wanted = self.horizon
+        else:
+            super().seek(goal, deadline)
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.job.ranking(self.stop, self.measure)
+
+    def status(self) -> Diagnosis:
+        sweep, ranking = self.job, self.ranking
+        if self.trained < 0:
+            cells = len(sweep.grid.values)
+            return Diagnosis(
+                "learning", f"Starting {sweep.starts} nets at each of {cells} settings."
+            )
+        said = f"At {sweep.grid.solo.step_name} {sweep.stops[self.stop]:,}: "
+        verdict = words.verdict(sweep, ranking)
+        said += verdict[0].lower() + verdict[1:]
+        return Diagnosis("solved" if self.finished() and ranking.tells_apart else "learning", said)
+
+    # Drawing
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        left, right = box.cut_x(-max(250, 0.28 * box.w))
+        upper, lower = right.cut_y(0.48 * right.h)
+        sweep, ranking = self.job, self.ranking
+        cell = self.main_card(pen, left)
+        title = "This setting" if cell is not None else "Leader"
+        cell = next(iter(ranking.order), None) if cell is None else cell
+        inside = pen.card(upper, title, "(95% intervals)", name="setting")
+        if cell is not None:
+            draw = partial(self.draw_setting, pen, inside, cell)
+            pen.cached("setting", (sweep, self.stop, cell), inside.inset(-4), draw)
+        inside = pen.card(lower, "Over time", "share solved")
+        if self.trained >= 0:
+            draw = partial(self.draw_over_time, pen, inside, cell)
+            key = sweep, self.stop, cell, self.present, pen.points_at(inside) and pen.pointer
+            pen.cached("over time", key, inside.inset(-10), draw)
+
+    def main_card(self, pen: Pen, box: Box) -> int | None:
+        """Returns the cell that is pointed at."""
+        sweep, ranking, stop = self.job, self.ranking, self.stop
+        title, unit = words.measure_name(sweep, ranking.measure), sweep.grid.solo.step_name
+        when = "until solved" if sweep.until_solved else f"at {unit} {sweep.stops[stop]:,}"
+        notes = f"{sweep.starts:,} starts each, {when}", f"{sweep.starts:,} starts each"
+        buttons = [("measure", self.ask_measure, "v")]
+        inside = pen.card(
+            box, title.capitalize(), *notes, name="sweep", hint="click to apply", buttons=buttons
+        )
+        if pen.hidden:
+            return None
+        top, plot = inside.cut_y(22, gap=6)
+        plot, bottom = plot.cut_y(-30, gap=2)
+        two = len(sweep.grid.axes) > 1
+
+        def draw() -> None:
+            across = f"{words.axis_name(sweep, 0)} →"
+            pen.choice(across, bottom.right, bottom.cy, partial(self.ask_constant, 0), "x", "right")
+            up = f"{words.axis_name(sweep, 1)} ↑" if two else "add a second constant"
+            if two or not pen.bare:
+                pen.choice(up, top.x, top.cy, partial(self.ask_constant, 1), "y")
+            if two:
+                bar = Box(bottom.x, bottom.y + 3, min(220, 0.45 * bottom.w), 28)
+                self._cells = plots.heat_map(pen, plot, bar, sweep, ranking)
+                key = "framed: best   " * ranking.tells_apart + "dot: this run" * (
+                    self.present is not None and not self.given
+                )
+            else:
+                self._cells = plots.curve(pen, plot, sweep, stop, ranking)
+                key = "with 95% intervals" + "   small dots: single starts" * (
+                    ranking.measure.name != "solved"
+                )
+            pen.text(key.strip(), top.right, top.cy, pen.theme.muted, "right", room=top.w - 210)
+            if self.present is not None and not self.given:
+                self.mark_present(pen, self._cells[self.present], bottom if not two else None)
+
+        moment = sweep, stop, ranking.measure, len(ranking.order), self.present
+        pen.cached("sweep", moment, inside.inset(-8), draw)
+        cells = self._cells
+
+        def cell_at(x: float, y: float) -> int | None:
+            return next((at for at, cell in enumerate(cells) if cell.contains(x, y)), None)
+
+        pen.spot(
+            plot,
+            click=lambda x, y: self.apply(cell_at(x, y)),
+            tip=lambda x, y: self.describe(cell_at(x, y)),
+            stops=lambda: [(cell.cx, cell.cy) for cell in cells],
+        )
+        pointed = cell_at(*pen.pointer) if pen.points_at(plot) else None
+        if pointed is not None:
+            pen.rect(cells[pointed], pen.theme.ink if two else pen.theme.faint, 3, outline=1.5)
+        return pointed
+
+    def mark_present(self, pen: Pen, cell: Box, under: Box | None) -> None:
+        if under:
+            pen.rect(Box(cell.cx - 14, cell.bottom - 1, 28, 3), pen.theme.ink)
+            pen.rect(Box(under.x, under.cy - 1, 18, 3), pen.theme.ink)
+            pen.text("this run", under.x + 24, under.cy, pen.theme.muted)
+        else:
+            inset = min(10, cell.w / 5, cell.h / 5)
+            pen.circle(cell.x + inset, cell.y + inset, 11, plots.DARK)
+            pen.circle(cell.x + inset, cell.y + inset, 7, WHITE)
+
+    @property
+    def present(self) -> int | None:
+        """The cell that has the run's own settings, if one has."""
+        grid, settings = self.job.grid, self.run.settings
+        now = {axis.name: getattr(settings, axis.name) for axis in grid.axes}
+        return grid.values.index(now) if now in grid.values else None
+
+    def describe(self, cell: int | None) -> str:
+        if cell is None:
+            return ""
+        score = words.estimate_text(self.ranking.measure, self.ranking.scores, cell)
+        return f"{words.setting_text(self.job, cell)}\n{score}"
+
+    def draw_setting(self, pen: Pen, box: Box, cell: int) -> None:
+        sweep, theme = self.job, pen.theme
+        y = (
+            box.y
+            + 6
+            + pen.paragraph(words.setting_text(sweep, cell).replace(", ", "\n"), box._replace(h=40))
+        )
+        rankings = [sweep.ranking(self.stop, measure) for measure in MEASURES]
+        for ranking in rankings:
+            if cell in ranking.order and y + 36 <= box.bottom + 4:
+                pen.text(
+                    words.measure_name(sweep, ranking.measure),
+                    box.x,
+                    y + 9,
+                    theme.muted,
+                    room=box.w,
+                )
+                pen.text(
+                    words.estimate_text(ranking.measure, ranking.scores, cell),
+                    box.x,
+                    y + 27,
+                    room=box.w,
+                )
+                y += min(44, max(36, (box.h - 46) / 4))
+
+    def draw_over_time(self, pen: Pen, box: Box, cell: int | None) -> None:
+        sweep, theme = self.job, pen.theme
+        steps, shares = sweep.shares(self.stop)
+        names = {self.present: ("this run", theme.muted), cell: ("above", theme.good)}
+        curves = [
+            Curve(name, steps, shares[:, at], colour, 2.2)
+            for at, (name, colour) in names.items()
+            if at is not None
+        ]
+        chart(pen, box, sweep.grid.solo.step_name, curves, shares=True, x_end=self.horizon)
+
+    # Actions
+
+    def apply(self, cell: int | None) -> str | None:
+        if cell is None:
+            return None
+        sweep = self.job
+        self.player.replace(self.run.restarted(**sweep.grid.values[cell]), "applying a setting")
+        self._run = self.run  # which is no replay
+        return f"The run now has {words.setting_text(sweep, cell)}. Tab shows it; Z goes back."
+
+    def ask_constant(self, axis: int) -> Dialog:
+        axes = list(self.axes)
+        taken = [each.split()[0] for at, each in enumerate(axes) if at != axis]
+        options = [
+            Option(row.label, name, name.replace("_", "-"))
+            for name, row in self.constants.items()
+            if name not in taken
+        ]
+        if axis and axes[1:]:
+            options.insert(0, Option("None: draw a curve", ""))
+
+        def pick(typed: str) -> None:
+            self.set_axes([each for each in (*axes[:axis], typed, *axes[axis + 1 :]) if each])
+
+        hint = "For values of your own, type them after its name: learning-constant 0.5 2 5"
+        return menu(
+            f"Which constant runs {('across', 'up')[axis]}?", hint, options, pick, free=True
+        )
+
+    def ask_measure(self) -> Dialog:
+        sweep = self.job
+        tested = not np.isnan(sweep.outcomes(0).test_accuracy).all()
+        options = [
+            Option(words.measure_name(sweep, measure).capitalize(), measure)
+            for measure in MEASURES
+            if tested or measure.name != "test_accuracy"
+        ]
+        options.insert(0, Option("Whichever tells the settings apart", None))
+        return menu("Compare by what?", "", options, partial(setattr, self, "measure"))

@@ -1,0 +1,57 @@
+"""What a sweep found, in words."""
+
+from math import isfinite, isnan
+
+from nn_core.runs.outcomes import Estimate
+from nn_core.runs.sweep import ERROR, SOLVED, STEPS, TEST_ACCURACY, Measure, Ranking, Sweep
+from nnsketch.axes import value_text
+from nnsketch.draw.numbers import plain
+
+
+def measure_name(sweep: Sweep, measure: Measure) -> str:
+    return {
+        SOLVED: "share solved",
+        STEPS: f"median {sweep.grid.solo.step_name}s to solve",
+        ERROR: "median error",
+        TEST_ACCURACY: "median test accuracy",
+    }[measure]
+
+
+def score_text(measure: Measure, value: float) -> str:
+    if isnan(value):
+        return "–"
+    if measure.is_share:
+        return f"{value:.1%}" if 0.99 < value < 1 or 0 < value < 0.01 else f"{value:.0%}"
+    return plain(value, 9 if measure is STEPS else 2)
+
+
+def estimate_text(measure: Measure, scores: Estimate, cell: int) -> str:
+    value, low, high = (float(part[cell]) for part in scores)
+    ends = f" ({score_text(measure, low)} to {score_text(measure, high)})"
+    return score_text(measure, value) + ends * (isfinite(low) and isfinite(high))
+
+
+def axis_name(sweep: Sweep, axis: int) -> str:
+    label = sweep.grid.settings[0].label_of(sweep.grid.axes[axis].name)
+    return label if label[1:2].isdigit() else label[0].lower() + label[1:]
+
+
+def setting_text(sweep: Sweep, cell: int) -> str:
+    values = enumerate(sweep.grid.values[cell].values())
+    return ", ".join(f"{axis_name(sweep, axis)} {value_text(value)}" for axis, value in values)
+
+
+def verdict(sweep: Sweep, ranking: Ranking) -> str:
+    measure, scores, order, rivals = ranking
+    name = measure_name(sweep, measure)
+    if not len(order):
+        return f"No setting has a {name}."
+    best = f"{setting_text(sweep, order[0])}: {estimate_text(measure, scores, order[0])}"
+    if len(order) == 1:
+        return f"Only one setting has a {name}, {best}."
+    if not ranking.tells_apart:
+        return f"No setting is clearly best: by {name}, every 95% interval overlaps the leader's."
+    if not len(rivals):
+        return f"The best {name} is with {best}. Its 95% interval is clear of all the others."
+    others = f"those of {len(rivals):,} others" if len(rivals) > 1 else "one other"
+    return f"The best {name} is with {best}, but its 95% interval overlaps {others}."

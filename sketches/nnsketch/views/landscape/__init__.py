@@ -1,0 +1,1 @@
+"""The error surface, which the perceptron and XOR share."""

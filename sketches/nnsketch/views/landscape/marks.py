@@ -1,0 +1,76 @@
+"""What lies on the surface: trails, the population, the ball and its arrows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nn_core.data import Array
+from nnsketch.draw.layout import Box
+from nnsketch.draw.pen import Pen
+from nnsketch.draw.theme import WHITE
+from nnsketch.views.landscape.scene import Scene
+
+# The land has the same colours in every theme, and so has what lies on it.
+SHADOW, BALL, MOMENTUM, GHOST = 0xFF10142B, 0xFFF0245E, 0xFFFFD23F, 0xB010142B
+ARROW_PIXELS = 52
+DRAPE = 0.03  # a longer stride than this is cut up, so that it follows the ground
+
+
+class Marks(NamedTuple):
+    pen: Pen
+    scene: Scene
+    frame: Box
+
+    def trail(self, weights: Array, colour: int, width: float, halo: int = 0) -> None:
+        """Its shadow on the slice, as far as that lies on the square."""
+        places = self.scene.slice.places(weights)
+        cuts = np.ceil(np.hypot(*np.diff(places, axis=0).T) / DRAPE).clip(1, 24)
+        turns = np.r_[0, np.cumsum(cuts)]
+        along = np.linspace(0, turns[-1], min(int(turns[-1]), 900) + 1)
+        places = np.transpose([np.interp(along, turns, part) for part in places.T])
+        pixels, inside = self.scene.on_ground(self.frame, places), abs(places).max(axis=1) <= 1
+        moved = np.r_[True, np.diff(pixels // 2, axis=0).any(axis=1)]  # most steps are tiny
+        moved[-1] = True
+        pixels, inside = pixels[moved], inside[moved]
+        ends = np.flatnonzero(np.diff(np.r_[False, inside, False])).reshape(-1, 2)
+        for first, last in ends[ends[:, 1] - ends[:, 0] > 1][-12:]:
+            if halo:
+                self.pen.path(pixels[first:last] + 1, halo, width + 1.5)
+            self.pen.path(pixels[first:last], colour, width)
+
+    def pixels(self, weights: Array) -> Array:
+        """Those of the rows of weights that lie over the square."""
+        places = self.scene.slice.places(weights)
+        return self.scene.on_ground(self.frame, places[abs(places).max(axis=1) <= 1])
+
+    def start(self, weights: Array) -> None:
+        for x, y in self.pixels(weights[None]):
+            self.pen.circle(x, y, 12, SHADOW)
+            self.pen.circle(x, y, 8, WHITE)
+
+    def cloud(self, nets: Array, survivors: int) -> None:
+        for some, size, colour in ((nets[survivors:], 5, WHITE), (nets[1:survivors], 8, MOMENTUM)):
+            middles = self.pixels(some[:200])
+            self.pen.dots(middles, size + 2, SHADOW)
+            self.pen.dots(middles, size, colour)
+
+    def arrow(self, weights: Array, change: Array, colour: int, length: float = 1) -> None:
+        """It shows which way a change points within the slice, and not how large it is."""
+        plane = self.scene.slice
+        place, way = plane.places(weights), plane.directions @ change
+        if np.hypot(*way) > 0 and np.isfinite(way).all() and abs(place).max() <= 1:
+            ends = np.array([place, place + 0.04 * way / np.hypot(*way)])
+            start, ahead = self.scene.on_ground(self.frame, ends)
+            end = start + (ahead - start) * length * ARROW_PIXELS / np.hypot(*(ahead - start))
+            self.pen.arrow(start + 1, end + 1, SHADOW, 3.2)
+            self.pen.arrow(start, end, colour, 3)
+
+    def ball(self, weights: Array, loss: float) -> None:
+        place, pen = self.scene.slice.places(weights), self.pen
+        if abs(place).max() <= 1:
+            height = np.clip(self.scene.height_of(loss), 0, 1)
+            x, y = self.scene.eye.place(self.frame, place, height)
+            pen.circle(x + 2, y + 2, 21, 0x6010142B)
+            pen.circle(x, y, 20, WHITE)
+            pen.circle(x, y, 16, BALL)
+            pen.circle(x - 2.5, y - 3, 5, 0xC0FFFFFF)

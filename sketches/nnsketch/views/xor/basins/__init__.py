@@ -1,0 +1,1 @@
+"""Which solution each start finds, as a map of two starting weights."""

@@ -1,0 +1,332 @@
+"""Each pixel is a net that differs from the current start in two starting weights."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nn_core.data import Array
+from nn_core.errors import InputError
+from nn_core.experiments.xor import Xor
+from nn_core.experiments.xor.basins import NEVER, Basins, Square
+from nn_core.runs.diagnosis import Diagnosis
+from nn_core.runs.experiment import Edit
+from nn_core.runs.stack import Recipe
+from nnsketch.dialog import Dialog
+from nnsketch.draw.chart import Axes
+from nnsketch.draw.layout import Box
+from nnsketch.draw.numbers import plain, short, ticks
+from nnsketch.draw.pen import Button, Pen
+from nnsketch.draw.theme import WHITE
+from nnsketch.files.reading import how_many
+from nnsketch.sketch import Playback
+from nnsketch.views.xor.basins import cards
+from nnsketch.views.xor.basins.painting import STUCK, Painter, Tally, label_place, softened, tally
+from nnsketch.views.shared.filling import FillingView
+from nnsketch.views.shared.plane import Plane
+from nnsketch.views.shared.weights import ask_which_weight, two_weights
+from nnsketch.views.xor.names import weight_names
+
+HORIZON, EVOLVING_HORIZON = 12_000, 200
+STACKS = 12  # how many stacks' worth of nets the finest picture may have
+USUAL_SIDE, LARGEST_SIDE, MOST_NUMBERS = 256, 1024, 20_000_000
+NEAREST, FURTHEST = 1e-4, 100  # reaches. Nearer, and 32-bit weights could not tell pixels apart.
+MOVES = {"j": (-1, 0), "l": (1, 0), "i": (0, 1), "k": (0, -1)}
+
+
+class Shown(NamedTuple):
+    """The map at one moment."""
+
+    moment: Any
+    nets: Array  # the one that each pixel shows
+    tally: Tally
+
+
+class BasinsView(FillingView[Xor, Basins]):
+    name = "basins"
+    choices = ("picked", "moved_to", "finer")
+
+    def __init__(self, player: Playback[Xor]) -> None:
+        super().__init__(player)
+        self.picked, self.finer = (0, 1), 0
+        self.moved_to: tuple[tuple[float, float], float] | None = None  # a centre and a reach
+        self.painter = Painter()
+        self.only: int | None = None  # the solution that is pointed at in the list
+        self._shown: Shown | None = None
+        self._last: tuple[Square, Array] | None = None  # shown until a moved map has caught up
+        self._sizes = self.run.experiment.sizes
+
+    @property
+    def axes(self) -> Sequence[str]:
+        return [weight_names(self.run.experiment)[index] for index in self.picked]
+
+    def set_axes(self, names: Sequence[str]) -> None:
+        self.picked = two_weights(weight_names(self.run.experiment), names)
+
+    @property
+    def typed(self) -> dict[int, float]:
+        pairs = (map(np.ravel, edit.value) for edit in self.run.starting_edits)
+        return {int(i): float(v) for pair in pairs for i, v in zip(*pair, strict=True)}
+
+    @property
+    def square(self) -> Square:
+        usual = (0.0, 0.0), 3 * (self.run.settings.weight_range or 1)
+        return Square(self.picked, *self.moved_to or usual)
+
+    def subject(self) -> Any:
+        run, net = self.run, self.run.experiment
+        if net.sizes != self._sizes:  # the weights and the solutions are others now
+            self._sizes, self.picked, self.finer, self.painter = net.sizes, (0, 1), 0, Painter()
+        others = {index: value for index, value in self.typed.items() if index not in self.picked}
+        return run.settings, id(run.data), net.data_edits, others, self.square, self.finer
+
+    @property
+    def side(self) -> int:
+        nets = STACKS * self.run.experiment.stack_size
+        return int(np.clip(2 ** int(np.log2(nets) / 2), 8, USUAL_SIDE)) << self.finer
+
+    def make_job(self, horizons: int) -> Basins:
+        run, net = self.run, self.run.experiment
+        steps = min(EVOLVING_HORIZON if run.settings.evolves else HORIZON, net.limit)
+        recipe = Recipe(run.kind, run.settings, run.data, net.data_edits)
+        return Basins(recipe, self.square, self.side, horizons * steps, self.typed)
+
+    @property
+    def trained(self) -> int:
+        return self.job.step_of(max(self.job.levels))
+
+    def seek(self, goal: int, deadline: float = inf) -> None:
+        """Playing hurries through the steps in which nothing is solved."""
+        if self.player.playing and not self.shown.tally.counts:
+            first = int(self.job.solved_at.min())
+            goal = max(goal, min(first, self.trained, self.step + 12 * (goal - self.step)))
+        super().seek(goal, deadline)
+
+    @property
+    def shown(self) -> Shown:
+        basins, step = self.job, self.step
+        moment = basins, basins.turns, step
+        if not self._shown or self._shown.moment != moment:
+            self._shown = Shown(moment, basins.nearest(step), tally(basins, step))
+        return self._shown
+
+    def status(self) -> Diagnosis:
+        basins, (nets, counts) = self.job, self.shown.tally
+        solved, when = sum(counts.values()), f"{basins.recipe.solo.step_name} {self.step:,}"
+        words = f"Each pixel is a net. By {when}, none of these {nets:,} is solved."
+        if solved:
+            words = (
+                f"Each pixel is a net. By {when}, {cards.share_text(solved, nets)} of these "
+                f"{nets:,} are solved, in {how_many(len(counts), 'way')}."
+            )
+            words += f" The dark ones are not{'' if self.finished() else ' yet'}." * (solved < nets)
+        if nets < basins.side**2:
+            return Diagnosis("learning", f"{words} A finer picture is on its way.")
+        return Diagnosis("solved" if solved == nets else "learning", words)
+
+    # Drawing
+
+    def draw(self, pen: Pen, box: Box) -> None:
+        left, right = box.cut_x(min(box.h + 6, box.w - 270))
+        upper, lower = right.cut_y(-min(0.42 * box.h, 0.58 * right.w + 56))
+        pointed = self.map_card(pen, left)
+        basins, shown = self.job, self.shown
+
+        gate = basins.recipe.solo.task.is_gate
+        meaning = (
+            ("what the neurons became", "neurons' logic")
+            if gate
+            else ("the two weights' last signs", "last signs")
+        )
+        inside = pen.card(upper, "Solutions", *meaning)
+        self.only = cards.draw_solutions(pen, inside, basins, self.painter, shown.tally)
+
+        index = self.net_at(*self.start) if pointed is None else pointed
+        title = "Nearest the start" if pointed is None else "This net"
+        inside = pen.card(lower, title, self.values_text(index), name="net")
+        if basins.reached[index] >= 0:
+            draw = partial(cards.draw_net, pen, inside, basins, index, self.player.shared(Plane))
+            pen.cached("basin", (basins, index, basins.reached[index]), inside.inset(-8), draw)
+
+    def map_card(self, pen: Pen, box: Box) -> int | None:
+        """Returns the net that is pointed at."""
+        buttons: list[Button] = [
+            ("finer", self.refine, "v"),
+            ("whole", partial(self.move_to, None), "0"),
+        ]
+        hint, buttons = "click to open a net", buttons[: 1 + bool(self.moved_to)]
+        inside = pen.card(box, "Basins", name="map", hint=hint, buttons=buttons)
+        if pen.hidden:
+            return None
+        basins, shown, square = self.job, self.shown, self.job.square
+        key = None
+        if inside.w > inside.h + 220:  # shown alone, it has room for its own key
+            inside, key = inside.cut_x(-min(280, inside.w - inside.h - 30), gap=16)
+        xs, ys = ((middle - square.reach, middle + square.reach) for middle in square.centre)
+        margin = 8 + max(pen.width(short(tick)) for tick in ticks(*ys, 7))
+        axes = Axes(Box(*map(round, inside.trim(margin, 22, 0, 44).fit())), xs, ys)
+        pen.cached(
+            "basin axes",
+            (square, basins.recipe),
+            inside.inset(-8),
+            partial(self.draw_axes, pen, axes),
+        )
+        if key:
+            key = key._replace(y=axes.box.y, h=axes.box.h)
+            self.only = cards.draw_solutions(pen, key, basins, self.painter, shown.tally)
+        self.draw_map(pen, axes)
+        self.mark_start(pen, axes)
+
+        def net_at(x: float, y: float) -> int:
+            return self.net_at(*axes.value(x, y))
+
+        pen.spot(
+            axes.box,
+            click=lambda x, y: self.open(net_at(x, y)),
+            remove=lambda x, y: self.move_to((axes.value(x, y), square.reach)),
+            scroll=lambda way: self.zoom_out(way, axes.value(*pen.pointer)),
+            tip=lambda x, y: self.describe(net_at(x, y)),
+            stops=lambda: axes.box.middles(16, 16),
+        )
+        for name, way in MOVES.items():
+            pen.key(name, partial(self.pan, way))
+        for name, direction in (("[", 1), ("]", -1)):
+            pen.key(name, partial(self.zoom_out, direction, square.centre))
+        return net_at(*pen.pointer) if pen.points_at(axes.box) else None
+
+    def draw_map(self, pen: Pen, axes: Axes) -> None:
+        basins, shown, plot = self.job, self.shown, axes.box
+        if self._last and self._last[0] != basins.square and self.step < self._wanted:
+            (weights, centre, reach), colours = self._last
+            if weights == basins.square.weights:
+                pen.rect(plot, STUCK)
+                x, y = axes.place(*centre)
+                with pen.clipped(plot):
+                    pen.image(
+                        colours,
+                        Box.around(x, y, plot.w * reach / basins.square.reach),
+                    )
+                return
+        settled = self.finished() and shown.tally.nets == basins.side**2
+
+        def draw() -> None:
+            colours = self.painter.picture(basins, self.step, shown.nets, self.only)
+            self._last = basins.square, colours
+            size = round(plot.w * pen.canvas.scale)
+            soft = (settled or pen.bare) and basins.side >= 128
+            pen.image(softened(colours, size) if soft else colours, plot)
+            if self.finished():
+                self.number_regions(pen, plot)
+
+        if settled:
+            pen.cached("basins", (shown.moment, self.only), plot, draw)
+        else:
+            draw()
+
+    def number_regions(self, pen: Pen, plot: Box) -> None:
+        """As in the list, so that colour is not the only clue."""
+        basins, gap = self.job, max(1, self.job.side // 32)
+        found = np.where(basins.solved_at <= self.step, basins.solution, -1)
+        found = found.reshape(basins.side, -1)[::gap, ::gap]
+        for number, solution in enumerate(list(self.shown.tally.counts)[:8], 1):
+            x, y, depth = label_place(found == solution)
+            if depth * plot.w > 12:
+                nudge = (0.5 - gap / 2) / basins.side  # these nets lie at their cells' corners
+                x, y = plot.x + (x + nudge) * plot.w, plot.y + (y + nudge) * plot.h
+                pen.circle(x, y, 22, STUCK & 0x99FFFFFF)
+                pen.text(str(number), x, y, WHITE, "centre")
+
+    def draw_axes(self, pen: Pen, axes: Axes) -> None:
+        plot, muted = axes.box, pen.theme.muted
+        for tick in ticks(*axes.ys, 7):
+            y = np.clip(axes.place(0, tick)[1], plot.y + 6, plot.bottom - 6)
+            pen.text(short(tick), plot.x - 6, y, muted, "right")
+        widest = max(pen.width(short(tick)) for tick in ticks(*axes.xs, 7))
+        for tick in ticks(*axes.xs, min(7, plot.w / (1.5 * widest + 20))):
+            half = pen.width(short(tick)) / 2
+            x = np.clip(axes.place(tick, 0)[0], plot.x + half, plot.right - half)
+            pen.text(short(tick), x, plot.bottom + 12, muted, "centre")
+        across, up = (pen.shorten(f"starting {name}", plot.w - 60) for name in self.axes)
+        pen.choice(f"{up} ↑", plot.x, plot.y - 14, partial(self.ask_weight, 1), "y")
+        y = plot.bottom + 35
+        used = pen.choice(f"{across} →", plot.right, y, partial(self.ask_weight, 0), "x", "right")
+        if not pen.bare:
+            hints = ["wheel or [ ] zoom   I J K L move", "[ ] zoom   I J K L move", ""]
+            pen.text(pen.fitting(hints, plot.w - used - 10), plot.x, y, muted)
+
+    @property
+    def start(self) -> tuple[float, float]:
+        """The current start's two weights."""
+        drawn, typed = self.job.recipe.solo.weights[0], self.typed
+        across, up = (typed.get(index, float(drawn[index])) for index in self.picked)
+        return across, up
+
+    def mark_start(self, pen: Pen, axes: Axes) -> None:
+        x, y = axes.place(*self.start)
+        if axes.box.contains(x, y):
+            pen.circle(x, y, 15, STUCK, outline=5)
+            pen.circle(x, y, 15, WHITE, outline=2.5)
+            room = axes.box.trim(38, 12, 38, 36)
+            pen.label(
+                "this start", np.clip(x, room.x, room.right), y + (24 if y < room.bottom else -24)
+            )
+
+    def net_at(self, across: float, up: float) -> int:
+        (x, y), reach, side = self.job.square.centre, self.job.square.reach, self.job.side
+        row, column = Box.around(x, -y, 2 * reach).cell_at((side, side), across, -up)
+        return int(self.shown.nets[row * side + column])
+
+    def values_text(self, index: int) -> str:
+        decimals = max(2, int(np.ceil(-np.log10(self.job.square.reach / self.job.side))) - 1)
+        return "→ {:.{n}f}   ↑ {:.{n}f}".format(*self.job.values[index], n=decimals).replace(
+            "-", "−"
+        )
+
+    def describe(self, index: int) -> str:
+        basins, unit = self.job, self.run.experiment.step_name
+        if basins.solved_at[index] == NEVER:
+            return f"not solved by {unit} {max(0, basins.reached[index]):,}"
+        words = basins.describe(int(basins.solution[index]))
+        return f"{words}\nsolved at {unit} {plain(basins.solved_at[index], 9)}"
+
+    # Actions
+
+    def open(self, index: int) -> str:
+        player, values = self.player, tuple(self.job.values[index].tolist())
+        edit = Edit(0, "weight", "a start from the basins", (self.picked, values))
+        player.replace(self.run.replayed(edit), "opening a start")
+        player.show()
+        player.paused = False
+        return "This is that net, from its first step. R replays it; Z goes back to the map."
+
+    def ask_weight(self, axis: int) -> Dialog:
+        def pick(index: int) -> None:
+            self.picked = (self.picked[0], index) if axis else (index, self.picked[1])
+
+        title = f"Which starting weight runs {('across', 'up')[axis]}?"
+        return ask_which_weight(
+            title, weight_names(self.run.experiment), pick, self.picked[1 - axis]
+        )
+
+    def move_to(self, place: tuple[tuple[float, float], float] | None) -> None:
+        self.moved_to, self.finer = place, 0
+
+    def pan(self, way: tuple[int, int]) -> None:
+        _, (x, y), reach = self.square
+        self.move_to(((x + way[0] * reach / 2, y + way[1] * reach / 2), reach))
+
+    def zoom_out(self, direction: int, about: tuple[float, float]) -> None:
+        """The place that it zooms about stays where it is on the screen."""
+        _, centre, reach = self.square
+        factor = float(np.clip(reach * 2 ** (direction / 2), NEAREST, FURTHEST)) / reach
+        x, y = (fixed + (old - fixed) * factor for old, fixed in zip(centre, about, strict=True))
+        self.move_to(((x, y), reach * factor))
+
+    def refine(self) -> str:
+        side = 2 * self.side
+        if side > LARGEST_SIDE or side**2 * self.job.weights.shape[1] > MOST_NUMBERS:
+            raise InputError("This is the finest picture that fits in memory: zoom in to see more.")
+        self.finer += 1
+        return f"{side} by {side} nets, which takes four times as long."
