@@ -3,9 +3,9 @@
 from nn_core.experiments.xor import Xor
 from nn_core.runs.run import Run
 from nnsketch.sketch import Sketch
-from nnsketch.views.xor.basins.view import BasinsView
 from nnsketch.views.compare.view import CompareView
 from nnsketch.views.shared.many_starts import ManyStarts
+from nnsketch.views.xor.basins.view import BasinsView
 from nnsketch.views.xor.inside import InsideView
 from nnsketch.views.xor.landscape import LandscapeView
 from nnsketch.views.xor.network import HiddenView, NetworkView

@@ -9,8 +9,8 @@ from nnsketch.draw.maps import answer_colours, draw_answers, enlarged, marker
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen, saying
 from nnsketch.draw.ramps import colour_bar
-from nnsketch.views.xor.basins.painting import GREY, STUCK, Painter, Tally, shades
 from nnsketch.views.shared.plane import Plane
+from nnsketch.views.xor.basins.painting import GREY, STUCK, Painter, Tally, shades
 from nnsketch.views.xor.names import neuron_names
 
 ROW = 24

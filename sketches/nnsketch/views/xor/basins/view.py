@@ -22,11 +22,11 @@ from nnsketch.draw.pen import Button, Pen
 from nnsketch.draw.theme import WHITE
 from nnsketch.files.reading import how_many
 from nnsketch.sketch import Playback
-from nnsketch.views.xor.basins import cards
-from nnsketch.views.xor.basins.painting import STUCK, Painter, Tally, label_place, softened, tally
 from nnsketch.views.shared.filling import FillingView
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.weights import ask_which_weight, two_weights
+from nnsketch.views.xor.basins import cards
+from nnsketch.views.xor.basins.painting import STUCK, Painter, Tally, label_place, softened, tally
 from nnsketch.views.xor.names import weight_names
 
 HORIZON, EVOLVING_HORIZON = 12_000, 200
