@@ -12,11 +12,11 @@ from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import blend
 from nnsketch.views.letters.answers import BAR_ROW, draw_bars, draw_bits, draw_verdict
-from nnsketch.views.letters.grids import draw_cells, draw_wall, ink
+from nnsketch.views.letters.grids import cells_box, draw_cells, draw_wall, ink
 from nnsketch.views.letters.neurons import MOST_NEURONS, weight_pictures
 
 COLUMN = 12  # the most neurons that stand one above another, each with its picture
-WIRES = 50  # the strongest between two layers
+WIRES = 40  # the strongest between two layers
 
 
 class Ports(NamedTuple):
@@ -50,8 +50,8 @@ def draw_flow(
     arrived = np.clip(progress * (len(rooms) - 1) - np.arange(len(rooms) - 1), 0, 1)
     lit = np.clip(4 * arrived - 3, 0, 1)  # each layer lights as the signal reaches it
 
-    grid = draw_cells(pen, ink(pen, thought.grid), rooms[0])
-    cells = np.array(grid.middles(width, height))
+    grid = cells_box(rooms[0], (height, width))
+    cells = (np.indices((height, width))[::-1].reshape(2, -1).T + 0.5) * grid.w / width + grid[:2]
     ports = [Ports(cells, cells)]
     for depth, room in enumerate(rooms[1:-1]):
         ports.append(_draw_layer(pen, room, thought, depth, lit[depth]))
@@ -73,7 +73,7 @@ def draw_flow(
             pushes = thought.signals[depth][:, None] * weights
             _draw_wires(pen, ports[depth].outs, ports[depth + 1].ins, pushes, arrived[depth])
 
-    draw_cells(pen, ink(pen, thought.grid), rooms[0])  # again, over the wires that leave it
+    draw_cells(pen, ink(pen, thought.grid), rooms[0])  # over the wires that leave it
 
     names: list[tuple[str, ...]] = [(f"{thought.grid.size} pixels",)]
     names += [(f"{len(layer)} neurons", str(len(layer))) for layer in hidden]
@@ -89,7 +89,8 @@ def _draw_layer(pen: Pen, box: Box, thought: Thought, depth: int, lit: float) ->
     """A first-layer neuron is a picture of its weights, and a later one is a square."""
     theme, outputs = pen.theme, thought.signals[depth + 1]
     levels = (outputs / max(1, np.abs(outputs).max()))[:MOST_NEURONS] * lit * thought.grid.any()
-    pictures = weight_pictures(thought.layers[0], thought.grid.shape)
+    if depth == 0:
+        pictures = weight_pictures(thought.layers[0], thought.grid.shape)
     if depth == 0 and len(outputs) <= COLUMN:
         tiles = box.grid(1, len(outputs), gap=4)
         for tile, picture, level in zip(tiles, pictures, levels, strict=True):
@@ -98,9 +99,7 @@ def _draw_layer(pen: Pen, box: Box, thought: Thought, depth: int, lit: float) ->
             pen.circle(tile.right - size / 2, tile.cy, size, int(theme.shade(level)))
             pen.circle(tile.right - size / 2, tile.cy, size, theme.faint, outline=1)
     elif depth == 0:
-        glow = (
-            0.13 + 1.1 * np.abs(levels) ** 0.7 if thought.grid.any() else np.full(len(levels), 0.7)
-        )
+        glow = (0.13 if thought.grid.any() else 0.7) + 1.1 * np.abs(levels) ** 0.7
         tiles = draw_wall(pen, box, theme.shade(pictures * glow[:, None, None]))
     else:
         squares = theme.shade(np.sign(levels) * np.abs(levels) ** 0.7)
@@ -114,7 +113,7 @@ def _draw_layer(pen: Pen, box: Box, thought: Thought, depth: int, lit: float) ->
     pen.spot(box, tip=tip, stops=lambda: [(tile.cx, tile.cy) for tile in tiles])
     ys = np.full(len(outputs), np.nan)
     ys[: len(tiles)] = [tile.cy for tile in tiles]
-    edges = tiles[0].x - 2, max(tile.right for tile in tiles) + 2
+    edges = tiles[0].x - 2, 2 * box.cx - tiles[0].x + 2
     return Ports(*(np.c_[np.full(len(ys), x), ys] for x in edges))
 
 

@@ -1,6 +1,6 @@
 """Grids of pixels, and what a net reads in them."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -29,13 +29,19 @@ def _greys(paper: int, ink: int) -> Array:
     return blend(paper, ink, np.linspace(0, 1, 64))
 
 
-def draw_cells(pen: Pen, colours: Array, box: Box) -> Box:
-    """The largest grid of whole, square cells that fits the box. Returns its place."""
-    rows, columns = colours.shape
+def cells_box(box: Box, shape: tuple[int, ...]) -> Box:
+    """The largest grid of whole, square cells that fits the box."""
+    rows, columns = shape
     fitted = box.fit(columns / rows)
-    cell = int(fitted.h / rows)
-    if cell >= 2:
-        fitted = Box(*map(round, Box.around(box.cx, box.cy, cell * columns, cell * rows)))
+    if (cell := int(fitted.h / rows)) < 2:
+        return fitted
+    return Box(*map(round, Box.around(box.cx, box.cy, cell * columns, cell * rows)))
+
+
+def draw_cells(pen: Pen, colours: Array, box: Box) -> Box:
+    """Returns the grid's place."""
+    fitted = cells_box(box, colours.shape)
+    cell = int(fitted.h / len(colours))
     if cell >= 8:  # large cells are parted by lines
         colours = colours.repeat(cell, 0).repeat(cell, 1)
         for line in range(1 + (cell >= 14)):
@@ -46,15 +52,20 @@ def draw_cells(pen: Pen, colours: Array, box: Box) -> Box:
 
 def draw_wall(pen: Pen, box: Box, colours: Array) -> list[Box]:
     """(count, height, width) pictures side by side, as large as they fit. Returns their places."""
-    count, height, width = colours.shape
+    columns, gap, wall, tiles = _wall(box, *colours.shape)
+    pen.image(mosaic(colours, columns, gap, pen.theme.card)[:-gap, :-gap], wall)
+    return tiles
+
+
+@lru_cache(maxsize=8)
+def _wall(box: Box, count: int, height: int, width: int) -> tuple[int, int, Box, list[Box]]:
     gap = max(1, width // 5 if width < 10 else width // 16)
     columns = round(box.w / box.tiles(count, (width + gap) / (height + gap))[0].w)
     rows = -(-count // columns)
     columns = -(-count // rows)
-    sheet = mosaic(colours, columns, gap, pen.theme.card)[:-gap, :-gap]
-    wall = box.fit(sheet.shape[1] / sheet.shape[0])
-    pen.image(sheet, wall)
-    return wall.grid(columns, rows, gap * wall.w / sheet.shape[1])[:count]
+    across, down = columns * (width + gap) - gap, rows * (height + gap) - gap
+    wall = box.fit(across / down)
+    return columns, gap, wall, wall.grid(columns, rows, gap * wall.w / across)[:count]
 
 
 def nearest_tile(tiles: list[Box], x: float, y: float) -> int:

@@ -1,5 +1,7 @@
 """The pad: a page to draw on, and the grid that it becomes."""
 
+from functools import partial
+
 import numpy as np
 
 from nn_core.data import Array
@@ -86,7 +88,7 @@ class Pad:
             self._last = None
         elif self.lowered and not np.array_equal(self._last, place(*pen.pointer)):  # type: ignore[arg-type]
             follow(*pen.pointer)
-        pen.image(ink(pen, self.page), box)
+        pen.cached("pad", (self, self.changes), box, lambda: pen.image(ink(pen, self.page), box))
         pen.rect(box, pen.theme.faint, outline=1)
         if not self.page.any():
             pen.text("Draw here", box.cx, box.cy, pen.theme.muted, "centre", 24)
@@ -96,8 +98,8 @@ class Pad:
         if pen.points_at(box):
             size = 2 * (RUBBER if self.erasing else BRUSH) * box.w / PAGE
             pen.circle(*pen.pointer, size + 4, pen.theme.positive, 1.5)
-        stops = box.middles(KEY_STOPS, KEY_STOPS)
-        pen.spot(box, click=begin, drag=follow, remove=begin, rub=rub, stops=lambda: stops)
+        stops = partial(box.middles, KEY_STOPS, KEY_STOPS)
+        pen.spot(box, click=begin, drag=follow, remove=begin, rub=rub, stops=stops)
 
     def lower(self) -> None:
         self.lowered, self._last = not self.lowered, None

@@ -125,8 +125,12 @@ def draw_population(
         rank = rank_at(x, y)
         return f"rank {rank + 1}: error {plain(float(errors[rank]))}\nclick to see its weights"
 
-    stops = [(cell.cx, cell.cy) for cell in cells]
-    pen.spot(board, click=lambda x, y: pick(rank_at(x, y)), tip=tip, stops=lambda: stops)
+    pen.spot(
+        board,
+        click=lambda x, y: pick(rank_at(x, y)),
+        tip=tip,
+        stops=lambda: board.middles(columns, rows)[:count],
+    )
     return cells
 
 
