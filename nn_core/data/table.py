@@ -1,9 +1,10 @@
 """Rows of numbers with known answers, and the columns of the file that they came from."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -101,6 +102,15 @@ class Table:
         """Where the inputs of each of the `sources` lie in a row."""
         ends = accumulate((len(column.features) for column in self.sources), initial=0)
         return [slice(*pair) for pair in pairwise(ends)]
+
+    def encode(self, rows: Iterable[Sequence[Any]]) -> Array:
+        """Rows of the `sources`' own numbers and words, as inputs. None and new words give NaN."""
+        parts = []
+        for column, cells in zip(self.sources, zip(*rows, strict=True), strict=True):
+            places = {word.casefold(): at for at, word in enumerate(column.words)}
+            values = [places.get(str(cell).casefold()) for cell in cells] if places else cells
+            parts.append(column.encode(np.array(values, float)))
+        return np.hstack(parts)
 
     def take(self, rows: Array) -> Self:
         """A table of just these rows."""

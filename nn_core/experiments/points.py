@@ -146,8 +146,17 @@ def _split(table: Table, test_share: float, seed: int) -> Points:
         if column.words:  # scaled, a rare word would shout down the common ones
             scale[span] = 1
     low, high = table.inputs.min(axis=0), table.inputs.max(axis=0)
-    margin = np.where(high > low, 0.06 * (high - low), scale)
+    margin = np.where(high > low, np.maximum(0.06 * (high - low), grains(table) / 2), scale)
     return Points(table, trained, order, centre, scale, np.c_[low - margin, high + margin])
+
+
+def grains(table: Table) -> Array:
+    """1 for inputs that are words or a few whole numbers, whose points would pile up; else 0."""
+    inputs = table.inputs[:2000]
+    whole = inputs % 1 == 0 if table.gaps is None else (inputs % 1 == 0) | table.gaps[:2000]
+    is_few = whole.all(axis=0) & (np.ptp(inputs, axis=0) <= 10)
+    is_crowded = len(table.features) > 2 or any(column.words for column in table.sources)
+    return 1.0 * (is_few & is_crowded & (table.form == "measurements"))
 
 
 def centre_and_scale(values: Array) -> tuple[Array, Array]:

@@ -18,27 +18,26 @@ class Baseline(NamedTuple):
     score: float  # the share that is right or, for a quantity, the root mean square error
 
 
-def baseline(points: Points, rows: slice | None = None) -> Baseline:
-    """Scored on `rows`, which are the judged rows unless given."""
+def baseline(points: Points, rows: slice) -> Baseline:
     table = points.table
-    learnt, wanted = table.targets[: points.trained], table.targets[rows or points.judged]
+    learnt, wanted = table.targets[: points.trained], table.targets[rows]
     if table.classes:
         commonest = np.bincount(learnt).argmax()
         return Baseline(table.classes[commonest], float(np.mean(wanted == commonest)))
     return Baseline(float(learnt.mean()), float(np.sqrt(np.mean((wanted - learnt.mean()) ** 2))))
 
 
-def comparison(points: Points, predict: Callable[[Array], list[Any]]) -> dict[str, Any]:
+def comparison(
+    points: Points, predict: Callable[[Array], list[Any]], rows: slice | None = None
+) -> dict[str, Any]:
     """The baseline, and how many of each class's judged rows are read rightly."""
-    table, (answer, score) = points.table, baseline(points)
+    rows = rows or points.judged
+    table, (answer, score) = points.table, baseline(points, rows)
     found = {"test_rows": len(points.ids) - points.trained, "baseline_answer": answer}
     if not table.classes:
         return found | {"baseline_error": score}
-    wanted = table.targets[points.judged]
-    right = (
-        np.array(predict(table.inputs[points.judged]), object)
-        == np.array(table.classes, object)[wanted]
-    )
+    wanted = table.targets[rows]
+    right = np.array(predict(table.inputs[rows]), object) == np.array(table.classes, object)[wanted]
     classes = {
         name: {"right": int(right[wanted == at].sum()), "rows": int((wanted == at).sum())}
         for at, name in enumerate(table.classes)

@@ -15,6 +15,7 @@ class Cause(StrEnum):
     SOLVED = "solved"
     LEARNING = "learning"
     PLATEAU = "plateau"
+    SETTLED = "settled"
     NOISE = "noisy data"
     OVERFITTING = "overfitting"
     DIVERGED = "diverged"
@@ -33,7 +34,7 @@ class Cause(StrEnum):
 
 
 def mood_of(cause: str) -> Mood:
-    if cause in (Cause.LEARNING, Cause.PLATEAU, Cause.NOISE):
+    if cause in (Cause.LEARNING, Cause.PLATEAU, Cause.SETTLED, Cause.NOISE):
         return "learning"
     return "solved" if cause == Cause.SOLVED else "trouble"
 

@@ -1,21 +1,13 @@
-"""How reading a table grows with its rows: `python tests/benchmarks/tables.py`."""
+"""How reading a table grows with its rows."""
 
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.measuring import FOLDER, measure, row
+
 COLOURS = np.array(["red", "dark green", "blue", "grey", "white"])
-# Each table is read in a process of its own, so that the peak of memory is its own too.
-READ = """
-import resource, sys, time
-from nnsketch.files.tables import read_table
-before, began = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
-read_table(sys.argv[1])
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
-"""
+READ = "import sys; from nnsketch.files.tables import read_table; read_table(sys.argv[1])"
 
 
 def write(path, rows, word_columns, number_columns):
@@ -29,19 +21,18 @@ def write(path, rows, word_columns, number_columns):
             file.writelines(",".join(row) + "\n" for row in np.c_[numbers, words].tolist())
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "table.csv")
-        for words, numbers in (10, 0), (10, 4), (0, 10):
-            for rows in 100_000, 1_000_000:
-                write(path, rows, words, numbers)
-                printed = subprocess.check_output([sys.executable, "-c", READ, path])
-                seconds, kilobytes = map(float, printed.split())
-                print(
-                    f"{rows:,} rows, {words} columns of words and {numbers} of numbers: "
-                    f"{seconds:.2f} s, {kilobytes / 1000:,.0f} MB"
-                )
-
-
-if __name__ == "__main__":
-    main()
+def tables():
+    """Each is a whole process, from starting Python to holding the table."""
+    path = FOLDER / "words.csv"
+    for words, numbers in (10, 0), (10, 4), (0, 10):
+        usages = []
+        for rows in 100_000, 1_000_000:
+            write(path, rows, words, numbers)
+            usages.append(measure([sys.executable, "-c", READ, path]))
+        small, large = usages
+        ratio = max(large.seconds / small.seconds, large.megabytes / small.megabytes)
+        row(
+            f"100,000 and 1,000,000 rows: {words} columns of words, {numbers} of numbers",
+            "; ".join(f"{each.seconds:.2f} s, {each.megabytes:,.0f} MB" for each in usages),
+            small.seconds <= 2 and ratio <= 12,
+        )

@@ -63,7 +63,7 @@ def test_a_column_is_used_or_left_out_by_what_it_holds(read, name, cells, kind):
 
 
 def test_an_id_is_known_without_a_header(read):
-    columns = {"id": CHANCE.integers(100_000, 9_000_000, ROWS), "a": AMOUNT, "tree": TREES}
+    columns = {"id": np.random.default_rng(5).integers(100_000, 9_000_000, ROWS), "a": AMOUNT, "tree": TREES}
     assert read(columns, header=False).inputs[:, 0].tolist() == AMOUNT
 
 
@@ -166,7 +166,7 @@ def test_a_total_without_a_name_is_known_by_its_sums(read):
 
 
 def test_a_column_of_many_different_numbers_keeps_each_in_its_row(read):
-    values = CHANCE.normal(size=3000).tolist()
+    values = np.random.default_rng(5).normal(size=3000).tolist()
     table = read({"a": [*values[:-1], "?"], "b": values})
     assert table.inputs[:-1, 0].tolist() == values[:-1]
     assert table.targets.tolist() == values

@@ -3,6 +3,7 @@
 import numpy as np
 
 from nn_core.arrays import Array
+from nn_core.experiments.standards import baseline
 from nn_core.experiments.xor.remedies import remedy_for
 from nn_core.experiments.xor.symptoms import Symptoms
 from nn_core.runs.diagnosis import Cause, Diagnosis
@@ -25,6 +26,11 @@ def describe(symptoms: Symptoms) -> Diagnosis:
     learning = f"Learning{restarts}: the error is {error}{right}. {how}"
 
     match cause:
+        case Cause.SOLVED if xor.points.table.form == "measurements":
+            learnt = "it has learnt the training points"
+            finding = f"Solved{restarts}: {learnt}, to an error of {error}. {_tested(symptoms)}"
+        case Cause.SETTLED:
+            finding = f"Settled: the error has levelled off at {error}. {_tested(symptoms)}"
         case Cause.SOLVED:
             test = (
                 f" The test error is {_figure(now['test_error'])}." if "test_error" in now else ""
@@ -88,6 +94,33 @@ def _right(symptoms: Symptoms, accuracy: float) -> str:
     rows = task.sample_trained
     kind = "sampled " if rows < task.points.trained else "training " * (rows < len(task.sample))
     return f", with {round(accuracy * rows):,} of {rows:,} {kind}points right"
+
+
+def _tested(symptoms: Symptoms) -> str:
+    """The test score beside the baseline, and any class that is mostly missed."""
+    xor, measures = symptoms.xor, symptoms.measures
+    points, rows = xor.points, xor.task.sample[xor.task.sample_trained :]
+    if not len(rows):
+        return "With no test points, nothing shows how it would do on new ones."
+    judged = slice(rows[0], rows[-1] + 1)
+    answer, score = baseline(points, judged)
+    if not xor.task.classes:
+        error = _figure(measures["test_error"][0])
+        return f"The test error is {error}, where always answering the mean gives {_figure(score)}."
+    wanted = points.table.targets[judged]
+    members = np.bincount(wanted)
+    found = np.bincount(wanted, xor.choices(points.table.inputs[judged]) == wanted)
+    worst = int(((found + 1e-9) / (members + 1e-9)).argmin())
+    words = (
+        f"It gets {measures['test_accuracy'][0]:.1%} of the test points right, and always "
+        f"answering {answer:.20} gets {score:.1%}."
+    )
+    if 2 * found[worst] < members[worst]:
+        name = xor.task.classes[worst]
+        words += (
+            f" It finds only {found[worst]:,.0f} of the {members[worst]:,} in class {name:.20}."
+        )
+    return words
 
 
 def _why_level(symptoms: Symptoms) -> str:

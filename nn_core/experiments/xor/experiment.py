@@ -48,11 +48,9 @@ class Xor(PointNet):
         return int(self.net.layers(np.arange(self.net.weight_count))[layer][row, column])
 
     def predict(self, inputs: Array) -> list[Any]:
-        outputs = self.outputs(inputs)[0]
         if not self.task.classes:
-            return outputs[:, 0].tolist()
-        choices = outputs.argmax(axis=1) if self.task.outputs > 1 else outputs[:, 0] > 0.5
-        return [self.task.classes[int(choice)] for choice in choices]
+            return self.outputs(inputs)[0, :, 0].tolist()
+        return [self.task.classes[choice] for choice in self.choices(inputs).tolist()]
 
     def probabilities(self, inputs: Array) -> dict[str, Array]:
         if not self.task.classes:

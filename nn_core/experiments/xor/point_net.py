@@ -171,6 +171,11 @@ class PointNet(NetExperiment[XorSettings]):
             return outputs
         return outputs.astype(float) * self.task.scale + self.task.centre
 
+    def choices(self, inputs: Array) -> Array:
+        """The place of the class that the first start picks for each row."""
+        outputs = self.outputs(inputs)[0]
+        return outputs.argmax(axis=1) if self.task.outputs > 1 else 1 * (outputs[:, 0] > 0.5)
+
     @np.errstate(all="ignore")
     def _tally(self, inputs: Array, targets: Array) -> scoring.Tally:
         return scoring.tally(self.task, self.net.outputs(self.weights, inputs), targets)

@@ -16,7 +16,7 @@ STUCK = (Cause.DEAD, Cause.SATURATED, Cause.SATURATED_OUTPUTS, Cause.DUPLICATES,
 
 def remedy_for(cause: str, symptoms: Symptoms) -> Remedy | None:
     settings, xor = symptoms.settings, symptoms.xor
-    if cause in (Cause.SOLVED, Cause.LEARNING, Cause.NOISE):
+    if cause in (Cause.SOLVED, Cause.LEARNING, Cause.SETTLED, Cause.NOISE):
         return None
     if cause == Cause.OVERFITTING:
         if settings.evolves or settings.l1 or settings.l2 >= HELPFUL_L2:

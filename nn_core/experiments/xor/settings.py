@@ -119,6 +119,6 @@ def _for_table(values: Mapping[str, Any], table: Table) -> dict[str, Any]:
         suited |= {"hidden": (MOST_NEURONS,) * layers, "activation": "relu"}
     else:
         suited |= {"hidden": (16, 16), "loss": "squared"}
-        noise **= 2
-    # The penalty counts for less against more rows.
-    return suited | {"l2": float(f"{(0.02 + 5 * noise) / points.trained:.2g}")}
+    # These suit the well-known teaching tables, and more rows need less of a penalty.
+    strength = 3 * noise + 8 * noise**3 if table.classes else 5 * noise**2
+    return suited | {"l2": float(f"{(0.02 + strength) / points.trained:.2g}")}

@@ -72,12 +72,22 @@ class Symptoms:
             )
             if len(settings.hidden) > 1 and settings.optimiser != "adam":  # Adam scales it up again
                 verdicts[Cause.VANISHING] = far_off & stalled & (self.blame_left < FAINT)
+        if self.xor.settles and since >= 200 and self.is_as_suggested:
+            verdicts[Cause.SETTLED] = abs(error - before) < 0.03 * before
         verdicts[Cause.PLATEAU] = (since >= LONG_WAIT) & (error > 0.95 * before)
         if stalled.any():
             verdicts[Cause.PLATEAU] |= stalled & self.answers_alike
         fits = np.broadcast_arrays(*verdicts.values(), True)
         names = [*verdicts, Cause.LEARNING]
         return [names[first] for first in np.argmax(fits, axis=0)]
+
+    @property
+    def is_as_suggested(self) -> bool:
+        """Near enough to the defaults for a table that a level error is no fault of the net's."""
+        settings = self.settings
+        is_gentle = settings.l2 * self.xor.points.trained < 16 and not settings.l1
+        is_roomy = min(settings.hidden, default=0) >= 8 and not self.is_straight
+        return is_gentle and is_roomy and 0.001 <= settings.learning_constant <= 0.03
 
     @property
     def has_waited_long(self) -> bool:

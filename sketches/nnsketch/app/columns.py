@@ -149,13 +149,22 @@ def _chip(pen: Pen, box: Box, words: str, lit: bool, action: Callable[[], Any]) 
     pen.spot(box, click=lambda x, y: action())
 
 
+def _numbers(sheet: Sheet, at: int) -> Array:
+    """As they will be read or, if they will be refused, as they look."""
+    try:
+        return sheet.numbers(at)
+    except InputError:
+        values = sheet.columns[at].values
+        return np.where(np.isfinite(values), values, np.nan)
+
+
 def _bins(chooser: ColumnChooser, at: int, most: int) -> Array:
     """Which bar each of a sample of rows falls in, or NaN."""
     cells = chooser.sheet.columns[at]
-    cells = cells.take(np.arange(0, len(cells.codes), 1 + len(cells.codes) // SAMPLE))
+    rows = np.arange(0, len(cells.codes), 1 + len(cells.codes) // SAMPLE)
     if chooser.columns[at].kind == "category":
-        return np.minimum(cells.places(list(cells.spellings)), most - 1)
-    values = np.where(np.isfinite(cells.values), cells.values, np.nan)
+        return np.minimum(cells.take(rows).places(list(cells.spellings)), most - 1)
+    values = _numbers(chooser.sheet, at)[rows]
     low, high = np.nanmin(values, initial=np.inf), np.nanmax(values, initial=-np.inf)
     return np.floor((values - low) / (high - low or 1) * (most - 0.001))
 
@@ -189,11 +198,11 @@ def _summary(sheet: Sheet, at: int, column: Column) -> str:
         return ", ".join(filter(None, cells.texts[:6].tolist()))
     if column.kind == "category":
         words = ", ".join(list(cells.spellings)[:12])
-        known = np.isin(cells.texts, [text for some in cells.spellings.values() for text in some])
+        spelt = [text for some in cells.spellings.values() for text in some]
+        missing = cells.counts[~np.isin(cells.texts, spelt)].sum()
     else:
-        values = cells.parsed.values
-        known = np.isfinite(values)
-        ends = [values[known].argmin(), values[known].argmax()] if known.any() else []
-        words = " to ".join(cells.texts[known][ends].tolist())
-    missing = cells.counts[~known].sum()
+        values = _numbers(sheet, at)
+        missing = np.isnan(values).sum()
+        ends = [np.nanargmin(values), np.nanargmax(values)] if missing < len(values) else []
+        words = " to ".join(cells.texts[cells.codes[ends]].tolist())
     return f"{missing:,} missing; {words}" if missing else words

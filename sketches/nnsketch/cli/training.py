@@ -67,10 +67,13 @@ def _one(
 
     unit, first = experiment.step_name, result["solved_at"]
     verdict = "solved" if result["solved"] else "not solved"
+    is_counted = result["accuracy"] is not None and "baseline_error" not in result
     rows = {
         experiment.error_name: f"{result['error']:.4g}",
-        "accuracy": result["accuracy"] is not None and f"{result['accuracy']:.1%}",
-        "test accuracy": result["test_accuracy"] is not None and f"{result['test_accuracy']:.1%}",
+        "accuracy": is_counted and f"{result['accuracy']:.1%}",
+        "test accuracy": is_counted
+        and result["test_accuracy"] is not None
+        and f"{result['test_accuracy']:.1%}",
         **_comparison(result),
         "first solved": first is not None and f"at {unit} {first:,}",
         "solved means": experiment.rule,

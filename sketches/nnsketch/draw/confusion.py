@@ -21,7 +21,7 @@ def draw_confusion(
     pen.text(across, caption.right, caption.cy, theme.muted, "right")
     named = (box.h - 18) / rows >= theme.small - 1
     left = min(box.w / 3, max(map(pen.width, wanted)) + 8) if named else 0
-    grid = box.trim(left=left, top=18) if named else box.fit(columns / rows)
+    grid = box.trim(left, 18, 44) if named else box.fit(columns / rows)
     if not named and box.w - grid.w > 110:
         grid = grid._replace(x=box.x)
         _list_mistakes(pen, box.trim(left=grid.w + 14), counts, wanted, answered)
@@ -35,6 +35,10 @@ def draw_confusion(
     if named:
         for row, name in enumerate(wanted):
             pen.text(name, grid.x - 6, grid.y + (row + 0.5) * h, align="right", room=left - 6)
+            if total := counts[row].sum():
+                share = f"{100 * counts[row, row] // total}%"  # so that 100% means all
+                pen.text(share, box.right, grid.y + (row + 0.5) * h, align="right")
+        pen.text("right", box.right, grid.y - 10, theme.muted, "right")
         for column, name in enumerate(answered):
             pen.text(name, grid.x + (column + 0.5) * w, grid.y - 10, align="centre", room=w - 2)
         if pen.width(f"{counts.max():,}") < w - 2:

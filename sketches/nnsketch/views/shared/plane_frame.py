@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from nn_core.data import datasets
 from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import marker
@@ -15,11 +14,12 @@ def draw_frame(pen: Pen, box: Box, plane: Plane) -> Axes:
     """Returns the square between the axes."""
     table, muted = plane.points.table, pen.theme.muted
     (left, right), (low, high) = plane.points.bounds[plane.shown].tolist()
-    most = 2 if table.name in datasets.GATES else max(3, box.h / 70)
-    margin = max(pen.width(short(tick)) for tick in ticks(low, high, most)) + 8
+    most = 2 if table.form == "gate" else max(3, box.h / 70)
+    across, up = axis_marks(pen, plane, 0, most), axis_marks(pen, plane, 1, most)
+    margin = max(map(pen.width, up.values()), default=0) + 8
     buttons = len(table.features) > 2
     # In a wide card the names and the legend stand beside the square, which can then be taller.
-    names = [table.features[index] for index in plane.shown]
+    names = [plane.axis(axis)[0] for axis in (0, 1)]
     legend = table.classes or _range_words(plane).split(", ")
     right_room = min(190, max(map(pen.width, (names[0], *legend))) + 38 + 26 * buttons)
     left_room = margin + min(170, pen.width(names[1]) + 22 + 40 * buttons)
@@ -33,21 +33,21 @@ def draw_frame(pen: Pen, box: Box, plane: Plane) -> Axes:
     axes = Axes(plot, (left, right), (low, high))
 
     def draw() -> None:
-        for tick in ticks(low, high, most):
+        for tick, words in up.items():
             y = min(axes.place(0, tick)[1], plot.bottom - 5)
-            pen.text(short(tick), plot.x - 6, y, muted, "right")
+            pen.text(words, plot.x - 6, y, muted, "right")
         used = box.x
-        for tick in ticks(left, right, most):
-            half = pen.width(short(tick)) / 2
+        for tick, words in across.items():
+            half = pen.width(words) / 2
             x = min(axes.place(tick, 0)[0], box.right - half)
             if x - half > used + 6:
-                used = x - half + pen.text(short(tick), x, plot.bottom + 12, muted, "centre")
+                used = x - half + pen.text(words, x, plot.bottom + 12, muted, "centre")
         if beside:
             column = Box(plot.right + 12, plot.y, box.right - plot.right - 12, plot.h - 24)
             corner = Box(box.x, plot.y + plot.h / 4, plot.x - margin - box.x, 22)
             _name_axis(pen, corner, plane, 1, "right")
             _name_axis(pen, column._replace(y=column.bottom + 2, h=22), plane, 0, "left")
-            _draw_legend(pen, column, plane, upright=True)
+            draw_legend(pen, column, plane, upright=True)
             return
         inset = max(0, min(plot.x - margin, box.cx - 130) - box.x)
         above = Box(box.x + inset, plot.y - 25, box.w - 2 * inset, 22)
@@ -56,17 +56,24 @@ def draw_frame(pen: Pen, box: Box, plane: Plane) -> Axes:
         used = _name_axis(
             pen, below if buttons else below.trim(left=below.w / 2), plane, 0, "right"
         )
-        _draw_legend(pen, box.cut_y(-22)[1] if buttons else below.trim(right=used + 8), plane)
+        draw_legend(pen, box.cut_y(-22)[1] if buttons else below.trim(right=used + 8), plane)
 
     pen.cached("axes", (plane.points, plane.shown, plane.brush), box.inset(-6), draw)
     return axes
+
+
+def axis_marks(pen: Pen, plane: Plane, axis: int, most: float) -> dict[float, str]:
+    if words := plane.axis(axis)[1]:
+        return {tick: pen.shorten(word, 70 if axis else 120) for tick, word in words.items()}
+    low, high = plane.points.bounds[plane.shown[axis]].tolist()
+    return {tick: short(tick) for tick in ticks(low, high, most, whole=bool(plane.grains[axis]))}
 
 
 def _name_axis(pen: Pen, box: Box, plane: Plane, axis: int, align: Align) -> float:
     """With more than two inputs, the name is a button that picks the next. Returns its width."""
     features = plane.points.table.features
     is_button = len(features) > 2 and not pen.bare
-    words = f"{pen.shorten(features[plane.shown[axis]], box.w - 20 - 36 * is_button)} {'→↑'[axis]}"
+    words = f"{pen.shorten(plane.axis(axis)[0], box.w - 20 - 36 * is_button)} {'→↑'[axis]}"
     x = box.x if align == "left" else box.right
     if is_button:
         return pen.button(words, x, box.cy, partial(plane.next_input, axis), "xy"[axis], align)
@@ -77,7 +84,7 @@ def _range_words(plane: Plane) -> str:
     return "{} orange, {} blue".format(*map(plain, plane.points.target_range))
 
 
-def _draw_legend(pen: Pen, box: Box, plane: Plane, upright: bool = False) -> None:
+def draw_legend(pen: Pen, box: Box, plane: Plane, upright: bool = False) -> None:
     """The classes. The one that a click adds is lit; L or a click picks another."""
     classes, theme = plane.points.table.classes, pen.theme
     if not classes:

@@ -23,24 +23,27 @@ MOST_CROSSES = 24
 class Scatter:
     def __init__(self, plane: Plane, axes: Axes) -> None:
         self.plane, self.axes, self.points = plane, axes, plane.points
-        roomy = 0.36 * axes.box.w / len(plane.marked) ** 0.5
-        self.size = float(np.clip(roomy, 5, min(28, axes.box.w / 13)))  # of a marker
+        roomy = 0.36 * axes.box.h / len(plane.marked) ** 0.5
+        self.size = float(np.clip(roomy, 5, min(28, axes.box.h / 13)))  # of a marker
 
     def places(self, rows: Array | slice | int) -> Array:
-        inputs, (across, up) = self.points.table.inputs[rows], self.plane.shown
-        return self.axes.place(inputs[..., across], inputs[..., up])
+        return self.axes.place(*self.plane.spots(rows).T)
 
     @staticmethod
     def notes(plane: Plane, wrong: Array | None) -> tuple[str, ...]:
         """Captions for the card, longest first."""
         points, parts = plane.points, []
         if len(points.table.features) > 2:
-            parts.append("a slice, other inputs at their means")
+            parts.append(
+                f"a slice, other inputs {'to match' if plane.follows else 'at their means'}"
+            )
         if wrong is not None and wrong.any():
             mark = "× wrong" if wrong.sum() <= MOST_CROSSES else "pale: wrong"
             parts.append(mark + " (a sample)" * (len(points.ids) > MOST_MARKERS))
         if points.trained < len(points.ids):
             parts.append("hollow: test")
+        if plane.grains.any():
+            parts.append("spread apart")
         notes = ["   ".join(parts[:count]) for count in range(len(parts), 0, -1)]
         return (*notes, "a slice" if len(points.table.features) > 2 else "")
 
@@ -65,7 +68,7 @@ class Scatter:
             markers(pen, places, self.size + 1, self.plane.looks(theme, missed)[0], veil)
         pen.spot(
             box,
-            click=self._click,
+            click=self.click,
             remove=self._remove,
             tip=self._tip,
             stops=lambda: [*box.middles(15, 15), *self.places(marked)],
@@ -75,7 +78,12 @@ class Scatter:
         plane, points, theme, box = self.plane, self.points, pen.theme, self.axes.box
         if len(points.ids) > MOST_MARKERS:
             specks = np.zeros((int(box.h), int(box.w)), np.uint32)
-            x, y = (self.places(slice(None)) - box[:2]).astype(int).clip(0, len(specks) - 1).T
+            x, y = (
+                (self.places(slice(None)) - box[:2])
+                .astype(int)
+                .clip(0, np.subtract(specks.shape[::-1], 1))
+                .T
+            )
             specks[y, x] = plane.looks(theme, slice(None))[1]
             pen.image(specks, box)
         rows, edge = plane.marked, theme.card if points.table.classes else theme.faint
@@ -87,22 +95,23 @@ class Scatter:
             if row >= points.trained:
                 marker(pen, x, y, 0.55 * size, kind, theme.card)
 
-    def _row_at(self, x: float, y: float) -> int | None:
+    def row_at(self, x: float, y: float) -> int | None:
         marked = self.plane.marked
         distances = np.hypot(*(self.places(marked) - (x, y)).T)
         return int(marked[distances.argmin()]) if distances.min() < self.size / 2 + 2 else None
 
-    def _inputs_at(self, x: float, y: float) -> Array:
-        return self.plane.rows(*np.array(self.axes.value(x, y))[:, None])
+    def inputs_at(self, x: float, y: float) -> Array:
+        place = np.array(self.axes.value(x, y))
+        return self.plane.rows(*np.where(self.plane.grains, place.round(), place)[:, None])
 
-    def _click(self, x: float, y: float) -> Dialog | None:
-        table, row = self.points.table, self._row_at(x, y)
+    def click(self, x: float, y: float) -> Dialog | None:
+        table, row = self.points.table, self.row_at(x, y)
 
         def put(target: float) -> None:
             if row is None:
-                self._edit("add", target, *self._inputs_at(x, y)[0].tolist())
+                self.edit("add", target, *self.inputs_at(x, y)[0].tolist())
             else:
-                self._edit("relabel", int(self.points.ids[row]), target)
+                self.edit("relabel", int(self.points.ids[row]), target)
 
         if not table.classes:
             return Dialog(table.label, "The value here.", lambda text: put(typed_number(text)))
@@ -110,17 +119,21 @@ class Scatter:
         return None
 
     def _remove(self, x: float, y: float) -> None:
-        if (row := self._row_at(x, y)) is None:
+        if (row := self.row_at(x, y)) is None:
             raise InputError("There is no point here: aim at one to remove it.")
-        self._edit("remove", int(self.points.ids[row]))
+        self.edit("remove", int(self.points.ids[row]))
 
-    def _edit(self, name: str, *value: float) -> None:
+    def edit(self, name: str, *value: float) -> None:
         self.plane.player.edit(Edit(0, "data", name, value), "the edit of a point")
 
     def _tip(self, x: float, y: float) -> str:
-        table, row, shown = self.points.table, self._row_at(x, y), self.plane.shown
-        inputs = self._inputs_at(x, y) if row is None else table.inputs[row : row + 1]
-        lines = [f"{table.features[i]} = {plain(inputs[0, i])}" for i in dict.fromkeys(shown)]
+        table, row, shown = self.points.table, self.row_at(x, y), self.plane.shown
+        inputs = self.inputs_at(x, y) if row is None else table.inputs[row : row + 1]
+        axes = {at: self.plane.axis(axis) for axis, at in enumerate(shown)}
+        lines = [
+            f"{name} = {words.get(inputs[0, at], plain(inputs[0, at]))}"
+            for at, (name, words) in axes.items()
+        ]
         answer = self.plane.player.run.experiment.predict(inputs)[0]
         output = self.plane.player.run.experiment.outputs(inputs).max()
         graded = f" (output {plain(float(output))})" if 0 < output < 1 else ""

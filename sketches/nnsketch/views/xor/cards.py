@@ -4,39 +4,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nn_core.data import Array
+from nn_core.experiments.standards import baseline
 from nn_core.experiments.xor import Xor
+from nn_core.experiments.xor.examples import SAMPLE_ROWS
 from nnsketch.draw.chart import Axes, percent
 from nnsketch.draw.confusion import draw_confusion
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import draw_answers
 from nnsketch.draw.numbers import plain, short
-from nnsketch.draw.pen import Button, Pen
+from nnsketch.draw.pen import Button, Pen, saying
 from nnsketch.sketch import Playback
-from nnsketch.views.shared.plane import MOST_MARKERS, Plane
+from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.plane_frame import draw_frame
 from nnsketch.views.shared.plane_points import Scatter
-
-
-def choices(net: Xor, rows: Array | slice) -> Array:
-    """The class that the net picks for each of these rows."""
-    outputs = net.outputs(net.points.table.inputs[rows])[0]
-    return outputs.argmax(axis=1) if outputs.shape[1] > 1 else (outputs[:, 0] > 0.5).astype(int)
+from nnsketch.views.xor.curve import curve_card
 
 
 def output_card(pen: Pen, box: Box, player: Playback[Xor], buttons: Sequence[Button] = ()) -> None:
     net, plane = player.run.experiment, player.shared(Plane)
     table, rows = net.points.table, plane.marked
-    wrong = choices(net, rows) != table.targets[rows] if table.classes else None
+    if len(table.features) == 1:
+        return curve_card(pen, box, player, buttons)
+    wrong = net.choices(table.inputs[rows]) != table.targets[rows] if table.classes else None
     notes = Scatter.notes(plane, wrong)
     inside = pen.card(box, "Output", *notes, hint="click to edit", buttons=buttons)
     if pen.hidden:
-        return
+        return None
     axes = draw_frame(pen, inside.trim(top=-4), plane)
     answers = plane.answers(plane.side(72 if axes.box.w > 300 else 48))
     strength = 0.6 if len(rows) < 20 else 0.42  # small points need a pale map to show on
     draw_answers(pen, axes.box, answers, strength, bool(table.classes) * (1 + axes.box.w / 400))
-    Scatter(plane, axes).draw(pen, wrong)
+    return Scatter(plane, axes).draw(pen, wrong)
 
 
 def score_card(pen: Pen, box: Box, net: Xor) -> None:
@@ -45,29 +43,39 @@ def score_card(pen: Pen, box: Box, net: Xor) -> None:
         return _truth_table(pen, box, net)
     tested = points.trained < len(points.ids)
     first = points.trained if tested else 0
-    rows = slice(first, first + MOST_MARKERS)
+    rows = slice(first, first + SAMPLE_ROWS)
     wanted, which = points.table.targets[rows], "Test" if tested else "Training"
-    count = f"{'first ' * (first + MOST_MARKERS < len(points.ids))}{len(wanted):,}"
+    count = f"{'first ' * (first + SAMPLE_ROWS < len(points.ids))}{len(wanted):,}"
+    plain_answer, to_beat = baseline(points, rows)
     if points.table.classes:
-        picked, classes = choices(net, rows), points.table.classes
-        right = percent(float(np.mean(picked == wanted)))
-        inside = pen.card(
-            box,
-            f"{which} answers",
-            f"{right} of {count} right",
-            f"{right} right",
-            right,
-            name="answers",
+        picked, classes = net.choices(points.table.inputs[rows]), points.table.classes
+        share = float(np.mean(picked == wanted))
+        right, base = percent(share), f"baseline {percent(to_beat)}"
+        notes: tuple[str, ...] = (
+            f"{right} of {count} right, {base}",
+            f"{right} right, {base}",
+            f"{right}, {base}",
         )
+        inside = pen.card(
+            box, f"{which} answers", *notes, f"{share:.0%}, baseline {to_beat:.0%}", name="answers"
+        )
+        _explain_baseline(pen, inside, f"{plain_answer}, the commonest class in training")
         counts = np.bincount(wanted * len(classes) + picked, minlength=len(classes) ** 2)
         return draw_confusion(pen, inside, counts.reshape(len(classes), -1), classes, classes)
-    inside = pen.card(box, f"{which} answers", "against wanted", name="answers")
+    answers = np.nan_to_num(net.outputs(points.table.inputs[rows])[0, :, 0])
+    error = float(np.sqrt(np.mean((answers - wanted).clip(-1e150, 1e150) ** 2)))
+    notes = tuple(
+        f"{word}{plain(error, digits)}, baseline {plain(to_beat, digits)}"
+        for word, digits in (("error ", 3), ("error ", 2), ("", 2))
+    )
+    inside = pen.card(box, f"{which} answers", *notes, name="answers")
+    _explain_baseline(pen, inside, f"{plain(float(plain_answer))}, the mean in training")
     low, high = points.target_range
     axes = Axes(inside.trim(52, 4, 4, 20), (low, high), (low, high))
     plot, muted = axes.box, pen.theme.muted
     pen.rect(plot, pen.theme.well)
     pen.path(axes.place(np.array([low, high]), np.array([low, high])), pen.theme.faint, 1)
-    answers = np.nan_to_num(net.outputs(points.table.inputs[rows])[0, :300, 0]).clip(low, high)
+    answers = answers[:300].clip(low, high)
     pen.lines(
         np.tile(axes.place(wanted[:300].clip(low, high), answers), 2) + np.array([-1.5, 0, 1.5, 0]),
         pen.theme.ink,
@@ -81,6 +89,11 @@ def score_card(pen: Pen, box: Box, net: Xor) -> None:
     pen.text(short(float(f"{high:.2g}")), plot.right, plot.bottom + 12, muted, "right")
     pen.spot(plot, tip=lambda x, y: "wanted {}, answer {}".format(*map(plain, axes.value(x, y))))
     return None
+
+
+def _explain_baseline(pen: Pen, inside: Box, answer: str) -> None:
+    tip = f"The baseline is the score for always answering {answer}. A net should beat it."
+    pen.spot(Box(inside.cx, inside.y - 28, inside.w / 2, 24), tip=saying(tip), stops=list)
 
 
 def _truth_table(pen: Pen, box: Box, net: Xor) -> None:

@@ -10,6 +10,7 @@ from nnsketch.sketch import Playback, View
 from nnsketch.views.xor.cards import output_card, score_card
 from nnsketch.views.xor.diagram import diagram_card
 from nnsketch.views.xor.hidden_space import HiddenSpace
+from nnsketch.views.xor.importance import importance_card
 
 
 def places(box: Box, net: Xor) -> tuple[Box, Box, Box, Box]:
@@ -24,6 +25,14 @@ class NetworkView(View[Xor]):
     """A gate's story is in its few neurons, and other data's in its map."""
 
     name = "network"
+    shows_inputs = True  # in place of the diagram, where there are more than the map can show
+
+    def finished(self) -> bool:
+        net = self.run.experiment
+        return super().finished() or (net.settles and self.run.step >= net.limit)
+
+    def _switch(self) -> None:
+        self.shows_inputs = not self.shows_inputs
 
     def draw(self, pen: Pen, box: Box) -> None:
         net, player = self.run.experiment, self.player
@@ -36,7 +45,12 @@ class NetworkView(View[Xor]):
             diagram_card(pen, leading, player, turn)
         else:
             output_card(pen, leading, player, turn)
-            diagram_card(pen, second, player)
+            if len(net.points.table.sources) <= 2:
+                diagram_card(pen, second, player)
+            elif self.shows_inputs:
+                importance_card(pen, second, player, [("network", self._switch, "i")])
+            else:
+                diagram_card(pen, second, player, [("inputs", self._switch, "i")])
 
 
 class HiddenView(View[Xor]):
