@@ -1,10 +1,19 @@
-"""How reading a table grows with its rows."""
+"""How reading a table grows with its rows, and how well the defaults learn one."""
 
+import os
 import sys
+import warnings
+from pathlib import Path
 
 import numpy as np
+from sklearn import datasets
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.measuring import FOLDER, measure, row
+from nnsketch import start
 
 COLOURS = np.array(["red", "dark green", "blue", "grey", "white"])
 READ = "import sys; from nnsketch.files.tables import read_table; read_table(sys.argv[1])"
@@ -36,3 +45,37 @@ def tables():
             "; ".join(f"{each.seconds:.2f} s, {each.megabytes:,.0f} MB" for each in usages),
             small.seconds <= 2 and ratio <= 12,
         )
+
+
+def table_scores():
+    """Mean test accuracy over five splits, beside scikit-learn's on the same rows.
+
+    TABLES may name more files, parted by spaces, each as FILE or FILE:LABEL.
+    """
+    warnings.filterwarnings("ignore", module="sklearn")  # its MLP seldom meets its own tolerance
+    given = [word.partition(":") for word in os.environ.get("TABLES", "").split()]
+    for name in "iris", "wine", "breast_cancer", "digits":
+        source, path = getattr(datasets, f"load_{name}")(), FOLDER / f"{name}.csv"
+        np.savetxt(path, np.c_[source.data, source.target], "%.10g", ",")
+        given.append((path, "", ""))
+    for path, _, label in given:
+        runs = (start("xor", data=path, label=label, data_seed=seed) for seed in range(1, 6))
+        ours, line, net, baseline = 100 * np.mean([scores(run.train()) for run in runs], axis=0)
+        row(
+            Path(path).name,
+            f"ours {ours:.1f}, logistic {line:.1f}, MLP {net:.1f}, baseline {baseline:.1f}",
+            ours >= max(line - 2, net - 2, baseline - 1),
+        )
+
+
+def scores(run):
+    points, result = run.experiment.points, run.result()
+    (learnt, tested), (answers, wanted) = (
+        np.split(part, [points.trained]) for part in (points.table.inputs, points.table.targets)
+    )
+    peers = LogisticRegression(max_iter=1000), MLPClassifier(max_iter=500, random_state=0)
+    theirs = [
+        make_pipeline(StandardScaler(), peer).fit(learnt, answers).score(tested, wanted)
+        for peer in peers
+    ]
+    return result["test_accuracy"], *theirs, result["baseline_accuracy"]

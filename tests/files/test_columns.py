@@ -63,7 +63,11 @@ def test_a_column_is_used_or_left_out_by_what_it_holds(read, name, cells, kind):
 
 
 def test_an_id_is_known_without_a_header(read):
-    columns = {"id": np.random.default_rng(5).integers(100_000, 9_000_000, ROWS), "a": AMOUNT, "tree": TREES}
+    columns = {
+        "id": np.random.default_rng(5).integers(100_000, 9_000_000, ROWS),
+        "a": AMOUNT,
+        "tree": TREES,
+    }
     assert read(columns, header=False).inputs[:, 0].tolist() == AMOUNT
 
 

@@ -30,7 +30,7 @@ def write_the_readers_files(page):
     if page.name == "presets.md":
         Path("four.toml").write_text(blocks(page, "toml")[0])
     if page.name == "data.md":
-        iris, book, font = load_iris(), openpyxl.Workbook(), letters.font()
+        iris, book = load_iris(), openpyxl.Workbook()
         rows = [["sepal length", "sepal width", "petal length", "petal width", "species"]]
         rows += [
             [*row, iris.target_names[kind]]
@@ -41,6 +41,8 @@ def write_the_readers_files(page):
         for row in rows:
             book.active.append(row)
         book.save("flowers.xlsx")
+    if page.name == "letter-files.md":
+        font = letters.font()
         Path("mine.txt").write_text(blocks(page, "text")[0])
         np.savetxt("pixels.csv", np.c_[font.pixels[16:26].reshape(10, -1), range(10)], "%d", ",")
         if not Path(FONT).exists():

@@ -86,9 +86,8 @@ def test_predict_fills_gaps_and_gives_probabilities(nnsketch):
 
 
 def test_a_run_with_no_columns_gives_no_answer_for_a_gap(nnsketch):
-    nnsketch(
-        f"train xor --data {write('a.csv', a=[1.5, 2, 8, 9], b=[1, 2, 1, 2], k='xxyy')} --save a.json"
-    )
+    path = write("a.csv", a=[1.5, 2, 8, 9], b=[1, 2, 1, 2], k="xxyy")
+    nnsketch(f"train xor --data {path} --save a.json")
     saved = json.loads(Path("a.json").read_text())
     del saved["data"]["columns"]
     Path("a.json").write_text(json.dumps(saved))
