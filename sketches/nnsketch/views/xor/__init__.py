@@ -15,6 +15,8 @@ def speed(run: Run[Xor]) -> float:
     """A batch learns far more in a step than one example does, and a generation more still."""
     if run.settings.evolves:
         return 1 / 30 if run.experiment.task.is_gate else 1 / 3
+    if run.experiment.settles:  # a table's net changes most in its first steps
+        return 0.25 if run.step < 100 else 1 if run.step < 500 else 4
     return 6 if run.experiment.batch_size == 1 else 0.5 if run.data else 1
 
 
