@@ -1,6 +1,7 @@
 """What the moving pictures show is what the run is doing."""
 
 import re
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -80,6 +81,14 @@ def test_the_line_in_the_hidden_space_is_the_nets_own_boundary(hidden):
     places, (a, b, c), _ = shadows(net, inputs, inputs)[-1]
     outputs = 1 / (1 + np.exp(-(places @ (a, b) + c)))
     assert outputs == pytest.approx(net.outputs(inputs)[0, :, 0], abs=1e-4)
+
+
+def test_the_verdict_does_not_flicker():
+    driver, causes = Driver("xor"), []
+    for _ in range(450):
+        driver.frames()
+        causes.append(driver.player.status().cause or "learning")
+    assert [cause for cause, _ in groupby(causes)] == ["learning", "plateau", "learning"]
 
 
 def test_a_contour_of_a_cone_is_a_circle():

@@ -191,7 +191,8 @@ class Player:
                 self.resting, self.phase = True, 0.0
 
     def _wake(self) -> None:
-        self.resting, self._finished_frames, self._owed = False, 0, 0
+        self.resting &= self.view.waits
+        self._finished_frames, self._owed = 0, 0
 
     @property
     def waiting(self) -> bool:
@@ -204,7 +205,7 @@ class Player:
             return Diagnosis("learning", self.run.lesson.question)
         if not self.playing or self.clock is not self.run:
             self._status = SteadyStatus()
-        return self._status.say(self.view.status(), self.run)
+        return self._status.say(self.view.status())
 
     # What the autosave keeps
 

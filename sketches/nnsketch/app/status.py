@@ -1,6 +1,5 @@
 """The status sentence: always of the frame that shows it, and yet steady enough to read."""
 
-from collections import deque
 from time import perf_counter
 from typing import Any
 
@@ -8,28 +7,24 @@ from nn_core.runs.diagnosis import Diagnosis
 from nn_core.runs.homework import judge
 from nn_core.runs.lesson import Lesson
 from nn_core.runs.run import Run
-from nnsketch.draw.numbers import plain
 
-WAVERING_FRAMES = 90  # three changes of verdict within this many would be a flicker
+STEADY_FRAMES = 30
 REST_FACTOR = 40  # judging a goal is followed by a rest this many times as long
 
 
 class SteadyStatus:
-    def __init__(self) -> None:
-        self._frame, self._verdict = 0, ("", "")
-        self._changed_at: deque[int] = deque(maxlen=3)
+    """A verdict that comes and goes would flicker. Until one has lasted, only the facts show."""
 
-    def say(self, fresh: Diagnosis, run: Run[Any]) -> Diagnosis:
-        """While the verdict keeps changing it gives way to the error, which is as true."""
-        self._frame += 1
-        verdict = (fresh.cause, fresh.remedy.words if fresh.remedy else "")
-        if self._frame > 1 and verdict != self._verdict:
-            self._changed_at.append(self._frame)
-        self._verdict = verdict
-        if len(self._changed_at) < 3 or self._frame - self._changed_at[0] > WAVERING_FRAMES:
-            return fresh
-        now = f"{run.experiment.error_name.capitalize()}: {plain(run.measures['error'])}."
-        return Diagnosis("learning", f"{now} The verdict keeps changing; pause to read it.")
+    def __init__(self) -> None:
+        self._cause: str | None = None
+        self._lasted = STEADY_FRAMES
+
+    def say(self, fresh: Diagnosis) -> Diagnosis:
+        self._lasted = self._lasted + 1 if self._cause in (None, fresh.cause) else 0
+        self._cause = fresh.cause
+        if fresh.facts and self._lasted < STEADY_FRAMES:
+            return Diagnosis("learning", fresh.facts)
+        return fresh
 
 
 class GoalStatus:
