@@ -68,6 +68,7 @@ class Run(Generic[Kind]):
         self.survivors = survivors or Survivors()
         self.history = History()
         self.ghosts: tuple[Ghost, ...] = ()
+        self._last_settings: tuple[Any, Settings] = None, self.first_settings
         self._recipe = (self.first_settings, self._data_edits(-1))
         self.experiment = self._build()
         size = sum(array.nbytes for array in self.state.values())
@@ -264,7 +265,10 @@ class Run(Generic[Kind]):
 
     def settings_at(self, step: int) -> Settings:
         made = (edit for edit in self.edits if edit.kind == "constant" and edit.step <= step)
-        return self.first_settings.changed(**{edit.name: edit.value for edit in made})
+        asked = self.first_settings, {edit.name: edit.value for edit in made}
+        if asked != self._last_settings[0]:  # checking them takes as long as ten steps
+            self._last_settings = asked, asked[0].changed(**asked[1])
+        return self._last_settings[1]
 
     def snapshot(self) -> State:
         return {name: array.copy() for name, array in self.state.items()}

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -53,6 +54,7 @@ class Declared(BaseModel):
     )
 
     @classmethod
+    @cache
     def about(cls, name: str) -> Constant:
         found = (item for item in cls.model_fields[name].metadata if isinstance(item, Constant))
         return next(found, Constant())

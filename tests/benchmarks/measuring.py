@@ -25,7 +25,7 @@ class Usage(NamedTuple):
     output: str
 
 
-def measure(command, **variables):
+def measure(command, codes=(0,), **variables):
     """Run a command to its end."""
     env = os.environ | {"XDG_STATE_HOME": str(FOLDER)} | variables
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
@@ -38,7 +38,7 @@ def measure(command, **variables):
         status, seconds = process.wait(), time.perf_counter() - began
         output.seek(0)
         errors.seek(0)
-        assert status == 0, errors.read()
+        assert status in codes, errors.read()
         return Usage(seconds, peak[0] / 1000, output.read())
 
 

@@ -27,8 +27,8 @@ def blocks(page, language):
 
 def write_the_readers_files(page):
     """The files that a page's examples suppose its reader to have."""
-    if page.name == "presets.md":
-        Path("four.toml").write_text(blocks(page, "toml")[0])
+    if preset := {"presets.md": "four.toml", "homework.md": "hw.toml"}.get(page.name):
+        Path(preset).write_text(blocks(page, "toml")[0])
     if page.name == "data.md":
         iris, book = load_iris(), openpyxl.Workbook()
         rows = [["sepal length", "sepal width", "petal length", "petal width", "species"]]

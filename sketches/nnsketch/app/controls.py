@@ -71,7 +71,7 @@ def _film(app: App, which: int, shift: bool) -> Any:
         Option("A web page that plays the run so far", ".html"),
         Option("A PDF of this moment", ".pdf"),
     ]
-    hint = "For one card alone, enlarge it first with M."
+    hint = "This card alone." if app.player.enlarged else "For one card, first enlarge it with M."
     return menu("Share", hint, options, make) if shift else make(".gif")
 
 

@@ -118,7 +118,7 @@ def _draw_help(pen: Pen, box: Box, app: App, controls: Controls) -> None:
     for row, cell in zip(KEYS, cells, strict=False):
         x = cell.x
         caps = [(key, False) for key in row.keys[: len(catalogue.names())]]
-        for key, shift in caps + [(key, True) for key in row.keys if key in ("z", "e", "o")]:
+        for key, shift in caps + [(key, True) for key in row.keys if key in ("z", "e", "g", "o")]:
             name = f"Shift {key_name(key)}" if shift else key_name(key)
             cap = Box(x, cell.cy - 12, max(26, pen.width(name) + 14), 24)
             pen.rect(cap, theme.well, 5)

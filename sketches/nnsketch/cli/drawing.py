@@ -54,6 +54,7 @@ def show(arguments: list[str], command: str = "") -> NoReturn:
     app.student = options.student
     if preset and preset.own_start and not preset.student and options.can_ask:
         app.dialog = ask_name(app, preset)
+        app.course = app.course or [preset]  # so that P can ask again
     _open(app, options, start)
 
 

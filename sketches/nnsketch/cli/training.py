@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from nn_core.errors import InputError
+from nn_core.runs import homework
 from nn_core.runs.diagnosis import Cause
 from nn_core.runs.settings import constant
 from nn_core.runs.starts import Starts
@@ -65,7 +66,7 @@ def _one(
     if options.as_json:
         return result, []
 
-    unit, first = experiment.step_name, result["solved_at"]
+    unit, first, lesson = experiment.step_name, result["solved_at"], run.lesson
     verdict = "solved" if result["solved"] else "not solved"
     is_counted = result["accuracy"] is not None and "baseline_error" not in result
     rows = {
@@ -77,6 +78,7 @@ def _one(
         **_comparison(result),
         "first solved": first is not None and f"at {unit} {first:,}",
         "solved means": experiment.rule,
+        "homework": lesson and lesson.goal and homework.announced(homework.judge(run, lesson)),
         "limit": options.steps is None
         and not result["solved"]
         and f"{experiment.limit:,} {unit}s; --steps goes further",
