@@ -13,12 +13,14 @@ import numpy as np
 
 from nn_core.data import Array
 from nn_core.runs import workers
+from nn_core.runs.schedule import DENSE_STEPS, SPARSE_GAP
 from nn_core.runs.stack import Recipe, Stack
 from nn_core.runs.starts import Starts
 
 Found = TypeVar("Found")
 TURN_SECONDS = 0.25  # so that workers are soon free for other work, when the question changes
 STEP_OVERHEAD = 8000  # a step of any stack takes as long as working out this many numbers
+LARGEST_TEST = 20_000  # numbers, as large data is tested on a sample
 WORTH_SHARING = 1.5e8  # numbers: less is done sooner than a worker starts
 FEWEST_STARTS = 16  # in a batch, however large the net
 _under_way: set[Future[Any]] = set()  # every turn, wanted still or not
@@ -50,9 +52,10 @@ class Batch:
 
 
 def work_of(recipe: Recipe[Any], starts: int, steps: int) -> float:
-    """Roughly how many numbers training works out. A core does about 400 million a second."""
-    solo = recipe.solo
-    return steps * (starts * solo.step_size + STEP_OVERHEAD * -(-starts // solo.stack_size))
+    """Roughly how many numbers training works out. A core does 200 to 400 million a second."""
+    solo, tests = recipe.solo, min(steps, DENSE_STEPS) + steps // SPARSE_GAP
+    a_step = starts * solo.step_size + STEP_OVERHEAD * -(-starts // solo.stack_size)
+    return steps * a_step + tests * starts * min(10 * solo.examples, LARGEST_TEST)
 
 
 def cut_up(stack: Stack[Any], rows: Array, multiple: int = 1) -> list[Batch]:

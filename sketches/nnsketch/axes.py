@@ -10,7 +10,7 @@ from nn_core.runs.sweep import Axis
 from nnsketch.draw.numbers import plain
 from nnsketch.widgets import Neurons, Number, Widget, choice_name, rows_of
 
-NARROW, WIDE = (1, 2, 3, 4, 5, 6, 8), (2, 4, 6, 8, 12, 16, 24, 32)  # neurons in a layer
+NARROW, WIDE = (1, 2, 3, 4, 5, 6, 8), (2, 4, 8, 12, 16, 24)  # neurons in a layer
 
 
 def axis_of(settings: Settings, name: str, values: Iterable[Any] = (), most: int = 8) -> Axis:

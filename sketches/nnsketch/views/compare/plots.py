@@ -15,8 +15,9 @@ from nnsketch.draw.theme import WHITE, faded
 from nnsketch.views.compare.words import score_text
 
 # From worst to best. As in the basins, failure is dark in every theme.
-HEAT = ramp(0x151933, 0x3A2272, 0x7E2A8C, 0xC73E7A, 0xF4715A, 0xFDB45C, 0xFBF0A6)
+HEAT = ramp(0x10142B, 0x3A2272, 0x7E2A8C, 0xC73E7A, 0xF0685A, 0xFBA457, 0xFFDF85)
 DARK = 0xFF151933
+MOST_TILES = 400  # more cells than this are drawn with no gaps
 MOST_DOTS = 60  # starts that are drawn for each value
 
 
@@ -94,15 +95,15 @@ def heat_map(pen: Pen, box: Box, bar: Box, sweep: Sweep, ranking: Ranking) -> li
     rows = [row.grid(len(across)) for row in reversed(plot.grid(1, len(up)))]
     cells = [cell for row in rows for cell in row]
     colours = np.where(np.isnan(values), theme.well, along(scale.colours, scale.share(values)))
-    pen.image(colours.reshape(len(up), -1)[::-1], plot)
-    if min(cells[0].w, cells[0].h) > 12:
-        upright = [(cell.x, plot.y - 1, cell.x, plot.bottom + 1) for cell in rows[0][1:]]
-        level = [(plot.x - 1, row[0].y, plot.right + 1, row[0].y) for row in rows[:-1]]
-        pen.lines(np.round([*upright, *level]), theme.card, 2)
+    if len(cells) > MOST_TILES:
+        pen.image(colours.reshape(len(up), -1)[::-1], plot)
+    else:
+        for cell, colour in zip(cells, colours.tolist(), strict=True):
+            pen.rect(Box(*map(round, cell.inset(1.2))), colour, 4)
 
     texts = [score_text(measure, value) for value in values.tolist()]
     for brief in (texts, [_brief(measure, value) for value in values.tolist()]):
-        if cells[0].h >= 18 and pen.width(max(brief, key=len)) + 6 < cells[0].w:
+        if cells[0].h >= 18 and pen.width(max(brief, key=len)) + 10 < cells[0].w:
             for cell, words, colour in zip(cells, brief, colours.tolist(), strict=True):
                 pen.text(words, cell.cx, cell.cy, DARK if is_light(colour) else WHITE, "centre")
             break
@@ -115,7 +116,7 @@ def heat_map(pen: Pen, box: Box, bar: Box, sweep: Sweep, ranking: Ranking) -> li
         )
     if ranking.tells_apart:
         best = ranking.order[0]
-        pen.rect(cells[best].inset(3), DARK if is_light(colours[best]) else WHITE, 4, outline=2.5)
+        pen.rect(cells[best].inset(3), DARK if is_light(colours[best]) else WHITE, 4, outline=2)
     return cells
 
 

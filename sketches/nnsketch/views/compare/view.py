@@ -24,7 +24,7 @@ from nnsketch.views.shared.filling import FillingView
 from nnsketch.widgets import Number, Widget, widgets
 
 HORIZON, STOPS = 20_000, 80
-BUDGET = 6e9  # numbers to work out: about ten seconds on two cores
+BUDGET = 6e9  # numbers to work out: 10 to 20 seconds on two cores
 START_COUNTS = (200, 100, 64, 32, 16, 8)
 MOST_NETS = 16_384
 
@@ -92,11 +92,13 @@ class CompareView(FillingView[Any, Sweep]):
                 break
         counts = [count for count in START_COUNTS if count * len(grid.values) <= MOST_NETS]
         starts = next((n for n in counts if grid.work(n, steps) <= BUDGET), START_COUNTS[-1])
-        affordable = 2 * BUDGET / grid.work(starts, 1)
-        steps = horizons * int(min(steps, ticks(0, max(affordable, 10), 8)[-1]))
-        early = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
+        shorter = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
+        lengths = [steps, *(length for length in reversed(shorter) if 10 <= length < steps)]
+        steps = next((n for n in lengths if grid.work(starts, n) <= BUDGET), lengths[-1]) * horizons
         later = [int(stop) for stop in ticks(1, steps, STOPS + 21, whole=True)]
-        return Sweep(grid, starts, sorted({0, *(s for s in early if s < later[0]), *later, steps}))
+        return Sweep(
+            grid, starts, sorted({0, *(s for s in shorter if s < later[0]), *later, steps})
+        )
 
     def grid(self, most: int) -> Grid:
         run = self.run
@@ -139,7 +141,7 @@ class CompareView(FillingView[Any, Sweep]):
                 "learning", f"Starting {sweep.starts} nets at each of {cells} settings."
             )
         said = f"At {sweep.grid.solo.step_name} {sweep.stops[self.stop]:,}: "
-        verdict = words.verdict(sweep, ranking)
+        verdict = words.verdict(sweep, ranking, self.stop)
         said += verdict[0].lower() + verdict[1:]
         return Diagnosis("solved" if self.finished() and ranking.tells_apart else "learning", said)
 
@@ -147,7 +149,7 @@ class CompareView(FillingView[Any, Sweep]):
 
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(-max(250, 0.28 * box.w))
-        upper, lower = right.cut_y(0.48 * right.h)
+        upper, lower = right.cut_y(min(260, 0.52 * right.h))
         sweep, ranking = self.job, self.ranking
         cell = self.main_card(pen, left)
         title = "This setting" if cell is not None else "Leader"
@@ -242,38 +244,29 @@ class CompareView(FillingView[Any, Sweep]):
 
     def draw_setting(self, pen: Pen, box: Box, cell: int) -> None:
         sweep, theme = self.job, pen.theme
-        y = (
-            box.y
-            + 6
-            + pen.paragraph(words.setting_text(sweep, cell).replace(", ", "\n"), box._replace(h=40))
-        )
+        setting = words.setting_text(sweep, cell).replace(", ", "\n")
+        box = box.trim(top=4 + pen.paragraph(setting, box._replace(h=40), size=theme.body))
         rankings = [sweep.ranking(self.stop, measure) for measure in MEASURES]
-        for ranking in rankings:
-            if cell in ranking.order and y + 36 <= box.bottom + 4:
-                pen.text(
-                    words.measure_name(sweep, ranking.measure),
-                    box.x,
-                    y + 9,
-                    theme.muted,
-                    room=box.w,
-                )
-                pen.text(
-                    words.estimate_text(ranking.measure, ranking.scores, cell),
-                    box.x,
-                    y + 27,
-                    room=box.w,
-                )
-                y += min(44, max(36, (box.h - 46) / 4))
+        rankings = [ranking for ranking in rankings if cell in ranking.order][: int(box.h // 38)]
+        rows = box._replace(h=min(box.h, 54 * len(rankings))).grid(1, len(rankings) or 1)
+        for (measure, scores, *_), row in zip(rankings, rows, strict=False):
+            pen.text(words.measure_name(sweep, measure), row.x, row.cy - 9, theme.muted, room=row.w)
+            value = words.score_text(measure, scores.value[cell])
+            used = pen.text(value, row.x, row.cy + 10, size=theme.body + 3) + 8
+            ends = words.interval_text(measure, scores, cell)
+            pen.text(ends, row.x + used, row.cy + 11, theme.muted, room=row.w - used)
 
     def draw_over_time(self, pen: Pen, box: Box, cell: int | None) -> None:
+        """That cell's share solved, among the others of its row."""
         sweep, theme = self.job, pen.theme
-        steps, shares = sweep.shares(self.stop)
+        (steps, shares), width = sweep.shares(self.stop), len(sweep.grid.axes[0].values)
+        first = (cell or 0) // width * width
+        row = shares[:, first : first + width].T
+        curves = [Curve("", steps, each, theme.rule, 1) for each in row if each.any()]
         names = {self.present: ("this run", theme.muted), cell: ("above", theme.good)}
-        curves = [
-            Curve(name, steps, shares[:, at], colour, 2.2)
-            for at, (name, colour) in names.items()
-            if at is not None
-        ]
+        for at, (name, colour) in names.items():
+            if at is not None:
+                curves.append(Curve(name, steps, shares[:, at], colour, 2.4))
         chart(pen, box, sweep.grid.solo.step_name, curves, shares=True, x_end=self.horizon)
 
     # Actions

@@ -22,13 +22,18 @@ def score_text(measure: Measure, value: float) -> str:
         return "–"
     if measure.is_share:
         return f"{value:.1%}" if 0.99 < value < 1 or 0 < value < 0.01 else f"{value:.0%}"
-    return plain(value, 9 if measure is STEPS else 2)
+    return f"{value:,.0f}" if measure is STEPS else plain(value, 2)
+
+
+def interval_text(measure: Measure, scores: Estimate, cell: int) -> str:
+    ends = [float(scores.low[cell]), float(scores.high[cell])]
+    words = " to ".join(score_text(measure, end) for end in ends)
+    return f"({words})" if all(map(isfinite, ends)) else ""
 
 
 def estimate_text(measure: Measure, scores: Estimate, cell: int) -> str:
-    value, low, high = (float(part[cell]) for part in scores)
-    ends = f" ({score_text(measure, low)} to {score_text(measure, high)})"
-    return score_text(measure, value) + ends * (isfinite(low) and isfinite(high))
+    value = score_text(measure, float(scores.value[cell]))
+    return f"{value} {interval_text(measure, scores, cell)}".strip()
 
 
 def axis_name(sweep: Sweep, axis: int) -> str:
@@ -41,7 +46,7 @@ def setting_text(sweep: Sweep, cell: int) -> str:
     return ", ".join(f"{axis_name(sweep, axis)} {value_text(value)}" for axis, value in values)
 
 
-def verdict(sweep: Sweep, ranking: Ranking) -> str:
+def verdict(sweep: Sweep, ranking: Ranking, stop: int = -1) -> str:
     measure, scores, order, rivals = ranking
     name = measure_name(sweep, measure)
     if not len(order):
@@ -51,6 +56,15 @@ def verdict(sweep: Sweep, ranking: Ranking) -> str:
         return f"Only one setting has a {name}, {best}."
     if not ranking.tells_apart:
         return f"No setting is clearly best: by {name}, every 95% interval overlaps the leader's."
+    if (tied := int((scores.value == scores.value[order[0]]).sum())) > 1:
+        score, quick = (
+            estimate_text(measure, scores, order[0]),
+            (sweep.outcomes(stop).solved_at[order[0]] >= 0).any(),
+        )
+        return (
+            f"{tied:,} settings share the best {name}, {score}, so their intervals overlap. "
+            f"The {'quickest' if quick else 'least wrong'} is {setting_text(sweep, order[0])}."
+        )
     if not len(rivals):
         return f"The best {name} is with {best}. Its 95% interval is clear of all the others."
     others = f"those of {len(rivals):,} others" if len(rivals) > 1 else "one other"

@@ -12,6 +12,7 @@ from nnsketch.draw.relief import Eye
 
 MOVING_WORK, STILL_WORK = 5_000_000, 40_000_000  # neurons' outputs, for the heights of a picture
 EASING = 0.12  # how much of the way to its new place a moving slice goes in one picture
+MOST_SMOOTHED = 500_000  # pixels. A smaller still picture is painted at twice its size.
 LEAST_RANGE = 1e-6
 
 
@@ -70,7 +71,7 @@ def make_scene(request: Request) -> Scene:
     low = float(np.fmin(finite.min(), np.sqrt(loss.at(request.trail[-1:])[0])))
     high = max(float(finite.max()), low + LEAST_RANGE * max(1, low))
     heights = relief.smoothed((np.fmin(roots, high) - low) / (high - low)).clip(0, 1)
-    samples = 1 if moving or request.line_width > 1.6 else 2
+    samples = 1 if moving or np.prod(request.size) > MOST_SMOOTHED else 2
     size = (samples * request.size[0], samples * request.size[1])
     colours = relief.paint(
         heights, request.eye, size, request.background, samples * request.line_width

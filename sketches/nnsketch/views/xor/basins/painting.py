@@ -99,7 +99,7 @@ class Painter:
 def softened(colours: Array, size: int) -> Array:
     """Stretched to `size` with no jagged edges, for when a net is too small to be seen anyway."""
     picture = Image.frombytes("RGBX", colours.shape, colours.tobytes())
-    picture = picture.resize((size, size), Image.Resampling.BILINEAR)
+    picture = picture.resize((size, size), Image.Resampling.BICUBIC)
     return np.frombuffer(picture.tobytes(), np.uint32).reshape(size, size) | 0xFF000000
 
 
