@@ -140,6 +140,10 @@ class PointNet(NetExperiment[XorSettings]):
         return scoring.measures(self.task, *tallies)
 
     @property
+    def net_name(self) -> str:
+        return "-".join(map(str, self.sizes)) + " net"
+
+    @property
     def layers(self) -> list[Array]:
         """(starts, inputs + 1, neurons) for each layer. The last row holds the biases."""
         return self.net.layers(self.weights)

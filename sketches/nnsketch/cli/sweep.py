@@ -16,6 +16,7 @@ from nnsketch.cli import progress
 from nnsketch.cli.flags import note
 from nnsketch.cli.outputs import output_path
 from nnsketch.cli.starting import StartOptions, start_from
+from nnsketch.cli.training import titled
 from nnsketch.files.reading import how_many
 from nnsketch.files.writing import write, write_text
 from nnsketch.sweeping import Size, plan, sweep_csv
@@ -77,8 +78,8 @@ def _save(job: Sweep, path: Path, theme: str) -> Path:
 def _heading(job: Sweep) -> str:
     grid, nets = job.grid, {recipe.solo.net_name for recipe, _ in job.grid.groups}
     length = "until solved" if job.until_solved else how_many(job.stops[-1], grid.solo.step_name)
-    named = [grid.kind.name, *(nets if len(nets) == 1 else ())]
-    return f"{', '.join(filter(None, named))}: {how_many(job.starts, 'start')} a cell, {length}"
+    title = titled(grid.solo) if len(nets) == 1 else grid.kind.name
+    return f"{title}: {how_many(job.starts, 'start')} a cell, {length}"
 
 
 def _table(job: Sweep) -> list[str]:

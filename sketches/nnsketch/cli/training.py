@@ -9,6 +9,7 @@ from typing import Any
 from nn_core.errors import InputError
 from nn_core.runs import homework
 from nn_core.runs.diagnosis import Cause
+from nn_core.runs.experiment import Experiment
 from nn_core.runs.settings import constant
 from nn_core.runs.starts import Starts
 from nnsketch import signals
@@ -83,9 +84,7 @@ def _one(
         and not result["solved"]
         and f"{experiment.limit:,} {unit}s; --steps goes further",
     }
-    heading = (
-        f"{run.kind.name}, seed {run.settings.seed}: {verdict} after {how_many(run.step, unit)}"
-    )
+    heading = f"{titled(experiment)}, seed {run.settings.seed}: {verdict} after {how_many(run.step, unit)}"
     status = [] if run.overflowed else [f"The window would say: {run.diagnose().sentence}"]
     return result, [f"{heading} ({seconds:.2f} s)", *_aligned(rows), *status]
 
@@ -124,6 +123,7 @@ def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str
         return result, []
 
     unit, median = experiment.step_name, result["median_solved_at"]
+    error, tested = result["error"], result["test_accuracy"]
     pairs = zip(starts.causes(), starts.solved_at, strict=True)
     failures = Counter(
         cause for cause, at in pairs if cause != Cause.SOLVED and not (open_ended and at >= 0)
@@ -133,14 +133,21 @@ def _many(start: Start, options: TrainOptions) -> tuple[dict[str, Any], list[str
             result["solved_share"], *result["interval"]
         ),
         "median first solved": median is not None and f"at {unit} {median:,.0f}",
+        f"median {experiment.error_name}": "overflow" if error is None else f"{error:.4g}",
+        "median test accuracy": tested is not None and f"{tested:.1%}",
         **{cause: f"{count:,}" for cause, count in failures.most_common()},
         "solved means": experiment.rule,
     }
     seeds = f"seeds {starts.seeds[0]} to {starts.seeds[-1]}"
     return result, [
-        f"{starts.kind.name}, {seeds}: {how_many(starts.step, unit)} ({seconds:.2f} s)",
+        f"{titled(experiment)}, {seeds}: {how_many(starts.step, unit)} ({seconds:.2f} s)",
         *_aligned(rows),
     ]
+
+
+def titled(experiment: Experiment[Any]) -> str:
+    """With its net, since --hidden 2 4 is easily taken for two nets, and not two layers."""
+    return ", ".join(filter(None, [experiment.name, experiment.net_name]))
 
 
 def _aligned(rows: dict[str, Any]) -> list[str]:

@@ -11,8 +11,8 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Align, Pen
 from nnsketch.draw.ramps import LEVELS, channels, packed, ramp
 
-LAND = ramp(0x1B1F5E, 0x1F4E9C, 0x1C86B8, 0x2DB5B0, 0x8AD6A4, 0xEBE7A6, 0xFBC987, 0xF7A072)
-TALL, BASE = 0.85, 0.07  # the highest peak and the plinth, where the ground is 2 across
+LAND = ramp(0x23237A, 0x1E62B8, 0x1A98CC, 0x27BFB8, 0x7FDB9E, 0xEDEB98, 0xFFC275, 0xFF8F66)
+TALL, BASE = 0.8, 0.07  # the highest peak and the plinth, where the ground is 2 across
 CONTOURS = 16
 FINE = 256  # the heights are smoothed to this many a side
 LIGHTS, FULL_LIGHT = 160, 128
@@ -61,9 +61,10 @@ def name_edge(pen: Pen, eye: Eye, frame: Box, room: Box, axis: int, lines: list[
     pen.arrow(start, end, pen.theme.muted, 1.3)
     side: Align = "left" if x > frame.cx else "right"
     if abs(end[1] - start[1]) < 0.2 * abs(end[0] - start[0]):  # seen square on
-        x, y, side = max(start[0], end[0]) + 8, min(start[1], room.bottom) - 5, "left"
+        x, y, side = min(start[0], end[0]) - 8, min(start[1], room.bottom) - 5, "right"
         lines = [", ".join(lines)]
     space = room.right - x if side == "left" else x - room.x
+    lines = pen.wrap("\n".join(lines), space)[:3] if len(lines) > 1 else lines
     for row, line in enumerate(lines):
         pen.text(line, x, y + 5 + 17 * row, pen.theme.muted, side, room=space)
 
@@ -89,15 +90,19 @@ def sample(field: Array, x: Array, y: Array) -> Array:
     return near + (far - near) * y
 
 
-def paint(heights: Array, eye: Eye, size: tuple[int, int], background: int, zoom: float) -> Array:
-    """(rows, columns) colours. `zoom` is the pixels to a unit of line width."""
+def paint(
+    heights: Array, floor: float, eye: Eye, size: tuple[int, int], background: int, zoom: float
+) -> Array:
+    """(rows, columns) colours. Heights are square roots, and LAND follows what they are roots of:
+    from `floor` squared at height 0, to 1. Lines are about `zoom` pixels wide.
+    """
     height, light, inside = _seen(heights, eye, *size)
     down, across = np.gradient(height * CONTOURS)
     steep = np.hypot(down, across) + 1e-6  # contours a pixel
     away = np.abs((height * CONTOURS + 0.5) % 1 - 0.5) / steep  # pixels to the nearest
     line = (0.45 * zoom + 0.5 - away).clip(0, 1) * (1.25 - 5 * zoom * steep).clip(0, 1)
     light *= 1 - 0.3 * line * (height > 0.01) * (height < 0.99)
-    level = (height.clip(0, 1) * (LEVELS - 1)).astype(np.intp) * LIGHTS
+    level = ((floor + (1 - floor) * height).clip(0, 1) ** 2 * (LEVELS - 1)).astype(np.intp) * LIGHTS
     colours = _lit().take(level + (light * FULL_LIGHT).clip(0, LIGHTS - 1).astype(np.intp))
     return np.where(inside, colours, np.uint32(background))
 
@@ -160,5 +165,5 @@ def _light(heights: Array, eye: Eye) -> Array:
 def _lit() -> Array:
     """Each level's colour in each light. Shadows lean towards blue, and highlights to white."""
     light, colours = (np.arange(LIGHTS) / FULL_LIGHT)[:, None], channels(LAND)[:, None]
-    shaded = colours * np.minimum(light, 1) ** np.array([1.2, 1.1, 0.8])
+    shaded = colours * np.minimum(light, 1) ** np.array([0.95, 1.15, 0.62])
     return packed(shaded + (255 - shaded) * np.maximum(light - 1, 0) * 1.3).ravel()

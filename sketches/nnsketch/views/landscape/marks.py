@@ -7,11 +7,12 @@ import numpy as np
 from nn_core.data import Array
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
-from nnsketch.draw.theme import WHITE
+from nnsketch.draw.theme import WHITE, faded
 from nnsketch.views.landscape.scene import Scene
 
 # The land has the same colours in every theme, and so has what lies on it.
-SHADOW, BALL, MOMENTUM, GHOST = 0xFF10142B, 0xFFF0245E, 0xFFFFD23F, 0xB010142B
+SHADOW, BALL, MOMENTUM, GHOST = 0xFF10142B, 0xFFF0245E, 0xFFFFD23F, 0xFFC9A7FF
+MOST_PARTS = 40  # of a trail that goes in and out of sight
 ARROW_PIXELS = 52
 DRAPE = 0.03  # a longer stride than this is cut up, so that it follows the ground
 
@@ -21,22 +22,27 @@ class Marks(NamedTuple):
     scene: Scene
     frame: Box
 
-    def trail(self, weights: Array, colour: int, width: float, halo: int = 0) -> None:
-        """Its shadow on the slice, as far as that lies on the square."""
+    def trail(self, weights: Array, colour: int, width: float) -> None:
+        """Its shadow on the slice, as far as that lies on the square. It is faint behind hills."""
         places = self.scene.slice.places(weights)
         cuts = np.ceil(np.hypot(*np.diff(places, axis=0).T) / DRAPE).clip(1, 24)
         turns = np.r_[0, np.cumsum(cuts)]
         along = np.linspace(0, turns[-1], min(int(turns[-1]), 900) + 1)
         places = np.transpose([np.interp(along, turns, part) for part in places.T])
-        pixels, inside = self.scene.on_ground(self.frame, places), abs(places).max(axis=1) <= 1
+        pixels = self.scene.on_ground(self.frame, places)
         moved = np.r_[True, np.diff(pixels // 2, axis=0).any(axis=1)]  # most steps are tiny
         moved[-1] = True
-        pixels, inside = pixels[moved], inside[moved]
-        ends = np.flatnonzero(np.diff(np.r_[False, inside, False])).reshape(-1, 2)
-        for first, last in ends[ends[:, 1] - ends[:, 0] > 1][-12:]:
-            if halo:
-                self.pen.path(pixels[first:last] + 1, halo, width + 1.5)
-            self.pen.path(pixels[first:last], colour, width)
+        pixels, places = pixels[moved], places[moved]
+        inside, seen = abs(places).max(axis=1) <= 1, self.scene.in_sight(places)
+        segments, inside = np.c_[pixels[:-1], pixels[1:]], inside[:-1] & inside[1:]
+        seen = inside & seen[:-1] & seen[1:]
+        self.pen.lines(segments[inside & ~seen], faded(colour, 0.4), 1)
+        ends = np.flatnonzero(np.diff(np.r_[False, seen, False])).reshape(-1, 2)
+        parts = [pixels[first : last + 1] for first, last in ends[-MOST_PARTS:]]
+        for part in parts:
+            self.pen.path(part + 1, faded(SHADOW, 0.55), width + 1)
+        for part in parts:
+            self.pen.path(part, colour, width)
 
     def pixels(self, weights: Array) -> Array:
         """Those of the rows of weights that lie over the square."""
@@ -70,7 +76,10 @@ class Marks(NamedTuple):
         if abs(place).max() <= 1:
             height = np.clip(self.scene.height_of(loss), 0, 1)
             x, y = self.scene.eye.place(self.frame, place, height)
-            pen.circle(x + 2, y + 2, 21, 0x6010142B)
+            if not self.scene.in_sight(place[None])[0]:
+                pen.circle(x, y, 18, BALL, outline=3)
+                return
+            pen.circle(x + 2, y + 2, 21, faded(SHADOW, 0.4))
             pen.circle(x, y, 20, WHITE)
             pen.circle(x, y, 16, BALL)
             pen.circle(x - 2.5, y - 3, 5, 0xC0FFFFFF)

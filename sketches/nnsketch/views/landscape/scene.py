@@ -43,8 +43,17 @@ class Scene(NamedTuple):
     def height_of(self, loss: Array | float) -> Array:
         return (np.sqrt(loss) - self.roots[0]) / (self.roots[1] - self.roots[0])
 
-    def loss_at(self, height: float) -> float:
-        return (self.roots[0] + height * (self.roots[1] - self.roots[0])) ** 2
+    def loss_at(self, share: float) -> float:
+        """Colours start from no loss at all, so only a real solution is deep blue."""
+        return share * self.roots[1] ** 2
+
+    def in_sight(self, places: Array) -> Array:
+        """False where higher ground stands in front of a place."""
+        eye, nearer = self.eye, np.r_[0, 0.04 * 1.3 ** np.arange(14)][:, None]
+        x, y = np.moveaxis(places - nearer[..., None] * (np.sin(eye.turn), np.cos(eye.turn)), -1, 0)
+        ground = relief.sample(self.heights, x, y) * (np.maximum(abs(x), abs(y)) <= 1)
+        rises = eye.rise(-nearer, ground)
+        return rises.max(axis=0) <= rises[0] + 0.01
 
     def on_ground(self, frame: Box, places: Array) -> Array:
         """The pixels of the surface at these places of the slice."""
@@ -74,7 +83,7 @@ def make_scene(request: Request) -> Scene:
     samples = 1 if moving or np.prod(request.size) > MOST_SMOOTHED else 2
     size = (samples * request.size[0], samples * request.size[1])
     colours = relief.paint(
-        heights, request.eye, size, request.background, samples * request.line_width
+        heights, low / high, request.eye, size, request.background, samples * request.line_width
     )
     colours = relief.halved(colours) if samples > 1 else colours
     held = share_held(request.trail, plane.directions)

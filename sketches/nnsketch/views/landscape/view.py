@@ -28,7 +28,7 @@ from nnsketch.views.landscape.marks import Marks
 from nnsketch.views.landscape.scene import Request, Scene, make_scene
 from nnsketch.views.shared.weights import ask_which_weight, two_weights
 
-USUAL_EYE = Eye(turn=0.55, tilt=0.72)
+USUAL_EYE = Eye(turn=-0.95, tilt=0.72)  # so that the ball rolls towards the viewer
 TURNS = {"j": (-0.2, 0), "l": (0.2, 0), "i": (0, 0.15), "k": (0, -0.15)}
 TRAIL_POINTS, TRAIL_NUMBERS = 450, 150_000
 MOST_MOVING_PIXELS = 450_000
@@ -135,7 +135,7 @@ class Landscape(View[Kind]):
 
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(-max(236, 0.26 * box.w))
-        upper, lower = right.cut_y(min(right.w + 30, right.h - 170))
+        upper, lower = right.cut_y(min(right.w + 24, right.h - 190))
         self.surface_card(pen, left)
         self.answers_card(pen, upper)
         error_card(pen, lower, self.run)
@@ -151,7 +151,7 @@ class Landscape(View[Kind]):
         if pen.hidden:
             return
         room, caption = inside.cut_y(-38, gap=2)
-        room = room.trim(0, 4, 0, 26) if self.eye.tilt == FROM_ABOVE else room
+        room = room.trim(120, 4, 0, 26) if self.eye.tilt == FROM_ABOVE else room
         if not (scene := self._scene_for(pen, room)):
             return
         frame, loss = scene.eye.frame(room), self.loss()
@@ -169,11 +169,11 @@ class Landscape(View[Kind]):
         run, here, (steps, weights) = self.run, self.here, self.trail()
         for ghost in run.ghosts:
             if ghost.weights.shape[1:] == here.shape:
-                on.trail(ghost.weights, marks.GHOST, 1.8)
+                on.trail(ghost.weights, marks.GHOST, 1.6)
         # A trail is not joined up where the ball was put somewhere else.
         drops = [edit.step for edit in run.edits if edit.kind == "weight"]
         for first, last in pairwise(np.unique([0, *np.searchsorted(steps, drops), len(steps)])):
-            on.trail(weights[first:last], WHITE, 2.2 * on.pen.theme.stroke, 0x9010142B)
+            on.trail(weights[first:last], WHITE, 2)
         on.start(weights[0])
         if population := self.population():
             on.cloud(*population)
@@ -191,7 +191,7 @@ class Landscape(View[Kind]):
         if self.population():
             entries = [("champion", marks.BALL), ("survivors", marks.MOMENTUM)]
         if any(ghost.weights.shape[1:] == self.here.shape for ghost in self.run.ghosts):
-            entries.append(("before", marks.SHADOW))
+            entries.append(("before", marks.GHOST))
         for row, (words, colour) in enumerate(entries, 1):
             swatch = Box(box.x + 1, y + 21 * row - 2, 14, 5)
             pen.rect(swatch.inset(-1), theme.faint, 3)
@@ -210,16 +210,12 @@ class Landscape(View[Kind]):
             name_edge(pen, scene.eye, frame, room, axis, words)
 
     def caption(self, scene: Scene) -> str:
-        count = len(self.here)
+        count, held = f"{len(self.here):,}", f"{scene.held:.0%}"
         if self.picked:
-            return (
-                f"A slice along 2 of the {count:,} weights, with the rest as they are now. "
-                f"It holds {scene.held:.0%} of the trail, which is shown as its shadow."
-            )
-        return (
-            f"A slice through {count:,} weights: the plane through the ball that best holds "
-            f"its trail ({scene.held:.0%} of it)."
-        )
+            return f"A slice along 2 of the {count} weights. It holds {held} of the trail."
+        if not self.run.step:
+            return f"A slice through {count} weights: the plane in which the way down begins."
+        return f"A slice through {count} weights: the plane that best holds the trail ({held})."
 
     # Actions
 
