@@ -13,11 +13,12 @@ from nnsketch.files.presets import course, read_preset
 
 DOCS = Path(__file__).parent
 PICTURES = {
-    "xor.gif": "xor --steps 6000 --size 1024 640",
+    "xor.gif": "xor --steps 6000 --size 1152 720",
     "perceptron.png": "perceptron --steps 1300",
     "inside.png": "xor --view inside --steps 3502",
     "many-starts.png": "xor --view many-starts",
     "spiral.png": "--preset spiral",
+    "hidden.png": "--preset spiral --view hidden --theme dark",
     "letters.png": "letters --steps 3",
     "robust.png": "--preset robust --theme dark",
 }

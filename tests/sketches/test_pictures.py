@@ -24,6 +24,7 @@ def calculator(terms):
 
 
 def is_right(terms, result, digits=4):
+    digits = max(digits, len(re.sub(r"\D", "", result.split("e")[0]).strip("0")))
     return float(f"{calculator(terms):.{digits}g}") == calculator(result)
 
 

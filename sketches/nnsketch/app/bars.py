@@ -26,7 +26,11 @@ def draw_header(pen: Pen, box: Box, app: App) -> None:
 
     def tabs() -> None:
         pen.rect(box, theme.bar)
-        x = 34 + pen.text("nnsketch", 16, box.cy - 1, WHITE, size=20)
+        x = 10.0
+        if (
+            box.w > 1150 or len(catalogue.names()) + len(player.tabs) < 10
+        ):  # else tabs need the room
+            x = 34 + pen.text("nnsketch", 16, box.cy - 1, WHITE, size=20)
         for number, name in enumerate(catalogue.names(), 1):
             words = f"{number}  {catalogue.title_of(name):.12}"
             tab = Box(x, box.cy - 15, pen.width(words, theme.body) + 22, 30)

@@ -9,7 +9,7 @@ import numpy as np
 from nn_core.activations import ACTIVATIONS
 from nn_core.experiments.xor import Xor
 from nn_core.experiments.xor.experiment import Update
-from nnsketch.views.shared.sums import Sum, weighted_sum, worked
+from nnsketch.views.shared.sums import DIGITS, Sum, weighted_sum, worked
 from nnsketch.views.xor.names import neuron_names
 
 CURVES = {"sigmoid": "1 / (1 + exp({}))", "tanh": "tanh({})", "relu": "max(0, {})", "linear": "{}"}
@@ -104,7 +104,11 @@ class Arithmetic:
             return worked(name, template, lambda *sums: curve(np.array(sums))[neuron], sums)
         sign = -1 if activation == "sigmoid" else 1
         total = [sign * sums[neuron]]
-        return worked(name, CURVES[activation], lambda x: curve(np.array([sign * x]))[0], total)
+        # A saturated output gets more digits, or it would read as exactly 1.
+        gap = 1 - abs(self.signals[layer + 1][neuron])
+        digits = DIGITS + sum(0 < gap < limit for limit in (1e-3, 1e-4, 1e-5))
+        template = CURVES[activation]
+        return worked(name, template, lambda x: curve(np.array([sign * x]))[0], total, digits)
 
     def _delta(self, name: str, layer: int, neuron: int) -> Sum:
         update, net, activation = self.update, self.net, self.net.activations[layer]

@@ -151,7 +151,8 @@ class InsideView(View[Xor]):
 
 def _needs_two_rows(pen: Pen, line: Sum, width: float) -> bool:
     tight = pen.width(line.terms.replace(" ", ""))
-    return width - pen.width(f"{line.name}= {line.result}") - 13 < tight <= width
+    name, result = pen.width(line.name) + 8, pen.width(f"= {line.result}") + 5
+    return width - name - result < tight <= width
 
 
 def _draw_row(pen: Pen, row: Box, rows: int, line: Sum, left: float, ahead: int) -> None:
@@ -163,12 +164,16 @@ def _draw_row(pen: Pen, row: Box, rows: int, line: Sum, left: float, ahead: int)
     start = 8 + pen.text(line.name, row.x, row.cy, colour, room=left - 8)
     if ahead <= 0:
         result = f"= {line.result if ahead else '?'}"
-        end = row.w - pen.text(result, row.right, row.cy, align="right") - 5
-        start, end = (0, row.w) if rows > 1 else (start, end)
+        # With two rows, the terms stay beside the name if they can, or else have the second.
+        is_under = rows > 1 and pen.width(line.terms.replace(" ", "")) > row.w - start
+        y = row.cy + row.h * is_under
+        result_y = row.cy + row.h * (rows > 1 and not is_under)
+        used = pen.text(result, row.right, result_y, align="right") + 5
+        start, end = start * (not is_under), row.w - used * (rows == 1)
         wordings = [line.terms, line.terms.replace(" ", ""), "point to see", ""]
         terms = pen.fitting(wordings, end - start)
         x = row.x + min(left, end - pen.width(terms))
-        pen.text(terms, x, whole.bottom - row.h / 2, theme.muted)
+        pen.text(terms, x, y, theme.muted)
         pen.spot(whole, tip=saying(f"{line.name} = {line.terms} {result}"))
 
 

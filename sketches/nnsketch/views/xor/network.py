@@ -13,9 +13,9 @@ from nnsketch.views.xor.hidden_space import HiddenSpace
 from nnsketch.views.xor.importance import importance_card
 
 
-def places(box: Box, net: Xor) -> tuple[Box, Box, Box, Box]:
+def places(box: Box, net: Xor, is_square: bool) -> tuple[Box, Box, Box, Box]:
     """The leading picture, and beside it a second picture, the answers and the error."""
-    leading, side = box.cut_x(min(box.h - 10, box.w - 320))
+    leading, side = box.cut_x(min(max(box.h - 10, 0 if is_square else 0.58 * box.w), box.w - 320))
     rest, error = side.cut_y(-max(136, 0.27 * side.h))
     second, answers = rest.cut_y(-max(124, (0.26 if net.sizes[-1] < 4 else 0.36) * side.h))
     return leading, second, answers, error
@@ -36,7 +36,7 @@ class NetworkView(View[Xor]):
 
     def draw(self, pen: Pen, box: Box) -> None:
         net, player = self.run.experiment, self.player
-        leading, second, answers, error = places(box, net)
+        leading, second, answers, error = places(box, net, not net.task.is_gate)
         turn = [("hidden space", partial(player.show, HiddenView.name), "v")]
         score_card(pen, answers, net)
         error_card(pen, error, self.run)
@@ -53,7 +53,7 @@ class NetworkView(View[Xor]):
                 diagram_card(pen, second, player, [("inputs", self._switch, "i")])
 
 
-class HiddenView(View[Xor]):
+class HiddenView(NetworkView):
     name = "hidden"
     tab = NetworkView.name
 
@@ -65,7 +65,7 @@ class HiddenView(View[Xor]):
         return self.space.work(deadline)
 
     def draw(self, pen: Pen, box: Box) -> None:
-        leading, second, answers, error = places(box, self.run.experiment)
+        leading, second, answers, error = places(box, self.run.experiment, False)
         self.space.draw(pen, leading, ("network", partial(self.player.show, self.tab), "v"))
         output_card(pen, second, self.player)
         score_card(pen, answers, self.run.experiment)
