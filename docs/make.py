@@ -16,7 +16,7 @@ PICTURES = {
     "xor.gif": "xor --steps 6000 --size 1152 720",
     "perceptron.png": "perceptron --steps 1300",
     "inside.png": "xor --view inside --steps 3502",
-    "many-starts.png": "xor --view many-starts",
+    "many-starts.png": "xor --view many-starts --steps 20000",
     "spiral.png": "--preset spiral",
     "hidden.png": "--preset spiral --view hidden --theme dark",
     "letters.png": "letters --steps 3",

@@ -21,13 +21,23 @@ VIEWS = [
     *(f"letters --view {view}" for view in ("evolve", "test", "race")),
 ]
 FLAT_OUT = [f"{view} --speed max" for view in VIEWS if "--speed" not in view]
+LEADING = {
+    "xor": {
+        "inside": "example",
+        "landscape": "surface",
+        "basins": "map",
+        "many-starts": "wall",
+        "compare": "sweep",
+    },
+    "letters": {"evolve": "net", "test": "mistakes", "race": "race"},
+}
 CARDS = [
     "perceptron --card points",
     *(f"xor --card {card}" for card in ("network", "output", "error")),
     *(f"--preset spiral --card {card}" for card in ("network", "output")),
     *(f"{run} --view hidden --card hidden" for run in ("xor", "--preset spiral")),
-    "xor --view inside --card example",
-    "xor --view many-starts --card wall",
+    *(f"xor --view {view} --card {card}" for view, card in LEADING["xor"].items()),
+    *(f"letters --view {view} --card {card}" for view, card in LEADING["letters"].items()),
 ]
 PLAYGROUND = "xor --data circle --hidden 8 8 --activation tanh --optimiser plain --batch-size 10"
 
@@ -53,17 +63,10 @@ def compare(lines, wanted, size="1280 800", **variables):
 
 def views():
     with screen("3840x2160") as display:
-        compare(VIEWS + FLAT_OUT, 0.95, DISPLAY=display)
+        compare(VIEWS + FLAT_OUT + CARDS, 0.95, DISPLAY=display)
         stats = compare([f"{PLAYGROUND} --speed max"], 0.95, DISPLAY=display)
     times = 10 * stats["steps"] / FRAMES / 250
     row("2-8-8-1 flat out, beside Playground's 250 a frame", f"{times:.1f}x", times >= 10)
-
-
-def cards():
-    """The leading card of each view, enlarged."""
-    with screen("3840x2160") as display:
-        compare(CARDS, 0.95, DISPLAY=display)
-        compare(CARDS, 0.5, "1920 1080", DISPLAY=display)
 
 
 def large():
@@ -81,7 +84,7 @@ def large():
     ]
     with screen("3840x2160") as display:
         compare([f"{line} --speed max" for line in largest], 0.5, DISPLAY=display)
-        compare(FLAT_OUT, 0.5, "1920 1080", DISPLAY=display)
+        compare(FLAT_OUT + CARDS, 0.5, "1920 1080", DISPLAY=display)
         compare(FLAT_OUT, 0.5, DISPLAY=display, GDK_SCALE="2")
 
 

@@ -167,7 +167,7 @@ class Player:
         self.seek(int(moment))
         self.settle()
         self.goal, self.paused, self.phase = None, not moment % 1, moment % 1
-        self._status = SteadyStatus()
+        self.resting, self._status = False, SteadyStatus()
         self.view.work(inf)
 
     def play(self, deadline: float) -> None:
