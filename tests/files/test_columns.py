@@ -42,10 +42,12 @@ def new_rows(tmp_path):
         ("price", [f"£{value:.2f}" for value in AMOUNT], "number"),
         ("extra", [1.5, 2.5] + [""] * 38, "number"),
         ("member", ["TRUE", "false", "True", "FALSE"] * 10, "category"),
+        ("smoker", ["x", "", "", "X"] * 10, "category"),
         ("children", ["0", "1", "2", "3+"] * 10, "category"),
         ("age", ["10-14", "15-19"] * 20, "category"),
         ("No.", range(3, 43), "id"),
         ("PassengerId", CHANCE.permutation(ROWS), "id"),
+        ("PATIENTID", range(5, 205, 5), "id"),
         ("Sample", range(1, 41), "id"),
         ("name", [f"Doe, {at}" for at in range(ROWS)], "text"),
         ("ticket", [f"PC {at}" if at % 4 == 0 else 17_000 + at for at in range(ROWS)], "text"),
@@ -60,6 +62,11 @@ def test_a_column_is_used_or_left_out_by_what_it_holds(read, name, cells, kind):
     role = "input" if kind in ("number", "category") else "unused"
     assert (table.columns[0].kind, table.columns[0].role) == (kind, role)
     assert len(table.targets) == ROWS
+
+
+def test_a_table_of_words_may_have_an_unnamed_index(read):
+    table = read({"": range(ROWS), "sky": ["wet", "wet", "dry", "dry"] * 10, "tree": TREES})
+    assert (table.features, table.label) == (("sky = wet",), "tree")
 
 
 def test_an_id_is_known_without_a_header(read):
@@ -77,6 +84,7 @@ def test_an_id_is_known_without_a_header(read):
         ({"target": GRADES, "a": AMOUNT, "b": OTHER}, "target"),
         ({"a": AMOUNT, "Species": TREES, "year": GRADES}, "Species"),
         ({"a": AMOUNT, "tree": TREES, "b": OTHER}, "b"),
+        ({"a": AMOUNT, "tree": TREES, "remark": ["odd", "late"] * 3 + [""] * 34}, "tree"),
         ({"tree": TREES, "a": AMOUNT, "grade": GRADES}, "grade"),
         ({"a": AMOUNT, "tree": TREES, "remark": [f"seen by {at}" for at in AMOUNT]}, "tree"),
     ],

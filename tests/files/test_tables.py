@@ -79,6 +79,8 @@ RESAVED = {
     "separator line": "sep=;\n" + GERMAN,
     "no header": "\n".join(BODY),
     "title and no header": "Lab 3,,\n" + "\n".join(BODY),
+    "two titles and no header": "Lab 3, 2024\nby Ann\n" + "\n".join(BODY),
+    "margin and index": "".join(f",{line}\n" for line in NUMBERED.splitlines()),
     "empty rows": CLEAN.replace("\n", "\n \n"),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
@@ -97,6 +99,10 @@ RESAVED = {
     "per cent": GERMAN.replace(";p", " %;p").replace(";c", " %;c"),
     "total": CLEAN + "1214.125,6.75,Total\n",
     "named total": f"who,{HEADER}\n{NUMBERED}Total,1214.125,6.75,\n".replace("who", "id"),
+    "statistics": f"id,{HEADER}\n{NUMBERED}Mean,242.8,1.35,\nSD,535,2.5,\nMax,1200.5,4,\n",
+    "spelt units": CLEAN.replace("kind\n", "kind\nmetres,kilograms,name\n"),
+    "remarks last": f"{HEADER},note\n"
+    + "".join(f"{x},\n" for x in BODY).replace(",\n", ",odd\n", 1),
     "footnote": CLEAN + "Source: the orchard,,\n",
     "remark": CLEAN.replace("3,0.5", "# weighed again\n3,0.5"),
     "repeated header": CLEAN.replace("3,0.5", f"{HEADER}\n3,0.5"),
@@ -332,6 +338,18 @@ def test_new_points_are_matched_to_the_training_columns(save, training, options,
     np.testing.assert_array_equal(read_points(save(new), like)[0], expected)
     without_columns = replace(like, columns=(), gaps=None)  # as format 1 holds it
     np.testing.assert_array_equal(read_points(save(new), without_columns)[0], expected)
+
+
+def test_columns_with_no_header_line_up_by_their_values(save):
+    rows = [[700_001 + 7 * row, row % 9, 50 + row, row % 2] for row in range(20)]
+
+    def text(first, last):
+        return "".join(",".join(map(str, row[first:last])) + "\n" for row in rows)
+
+    for features, first in ((), 1), (("1", "2", "3"), 0):
+        like, _ = read_table(save(text(0, 4)), features=features)
+        for new in text(0, 4), text(0, 3), text(first, 4), text(first, 3):
+            assert read_points(save(new), like)[0].tolist() == [row[first:3] for row in rows]
 
 
 @pytest.mark.parametrize("new", ["1,0,0.5\n", "a,z\n1,2\n", "5\n"])

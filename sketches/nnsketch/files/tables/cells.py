@@ -16,6 +16,7 @@ from nnsketch.files.tables import numbers
 from nnsketch.files.tables.rows import unquoted
 
 MANY = 1000  # different texts: past this a column is no category, and repeats are not looked for
+TICKS = ("x", "y", "yes", "true", "✓", "✔")
 TEXT = np.dtypes.StringDType()
 
 
@@ -67,6 +68,8 @@ class Cells:
         others = [text for text in rows if text.lower() not in missing]
         if others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
             missing = missing - {"na"}  # beside EU and AS, it is North America
+        if len(words := {text.lower() for text in others}) == 1 and words <= {*TICKS}:
+            missing = missing - {""}  # a box that is not ticked
         alike = defaultdict(list)
         for text in sorted(rows, key=lambda text: (-rows[text], text)):
             if text.lower() not in missing:

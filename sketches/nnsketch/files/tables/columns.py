@@ -72,10 +72,13 @@ def _answers(sheet: Sheet, kinds: list[Kind], free: list[int]) -> list[int]:
     useful = [at for at in free if kinds[at] in USEFUL]
     if not free:
         raise InputError("no column is left to be the answer: name it with --label.")
+    while len(useful) > 2 and useful[-1] not in named and _is_sparse(sheet.columns[useful[-1]]):
+        useful.pop()
     last, cells = free[-1], sheet.columns[free[-1]]
     each_its_own = kinds[last] == "text" and len(sheet.lines) < SMALL and "" not in cells.texts
     if useful and not (each_its_own and kinds[useful[-1]] == "number"):
-        last = last if kinds[last] == "constant" and len(useful) < 3 else useful[-1]
+        is_one_class = kinds[last] == "constant" and len(useful) < 3 and not _is_sparse(cells)
+        last = last if is_one_class else useful[-1]
 
     if len(named) > 1 and last not in named:
         raise LabelNeededError(sheet, named)
@@ -86,6 +89,13 @@ def _answers(sheet: Sheet, kinds: list[Kind], free: list[int]) -> list[int]:
     if last in useful[1:] and _first_is_likely(sheet, kinds, useful[0], last):
         raise LabelNeededError(sheet, [useful[0], last])
     return [last]
+
+
+def _is_sparse(cells: Cells) -> bool:
+    """Mostly blank, as a column of remarks is."""
+    return "" not in cells.spellings and cells.counts[cells.texts == ""].sum() > 0.7 * len(
+        cells.codes
+    )
 
 
 def _first_is_likely(sheet: Sheet, kinds: list[Kind], first: int, last: int) -> bool:

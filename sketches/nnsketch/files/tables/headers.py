@@ -14,7 +14,11 @@ _ANSWER_NAME = re.compile(
     r"(?i)(class|label|target)(e?s|[ _]?(id|name|label|value|variable))?|species|variety|kind"
     r"|diagnosis|outcome|survived|answer|churn|cultivar"
 )
-_UNIT = re.compile(rf"[(\[].*[)\]]|.+/.+|-?|units?|years?|days?|(?:{SHORT_UNITS})")
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|.+(/| per ).+|{SHORT_UNITS}|[kMh]?(Pa|J|N|cal)|USD|EUR|GBP"
+    r"|(?i:deg.*|sec|ppm|mol|"
+    r"(kilo|centi|milli)?(unit|year|day|hour|minute|second|gram|met(er|re)|lit(er|re))s?)"
+)
 
 
 class Head(NamedTuple):
@@ -39,8 +43,11 @@ def split_head(rows: list[Row], is_example: Callable[[list[str]], bool]) -> Head
     columns = zip(*(cells for cells in body if len(cells) == width), strict=True)
     numeric = [at for at, cells in enumerate(columns) if _is_numeric(cells)]
     at = _above_numbers(rows, width, numeric) if numeric else _above_words(rows, width)
+    if at is None and numeric == [0]:  # words, beside an index that has no name
+        at = _above_words(rows, width)
+        at = None if at is None or rows[at][1][0] else at
     if at is None or is_example(rows[at][1]):
-        at = next((at for at, (_, cells) in enumerate(rows) if not _is_title(cells)), 0)
+        at = next((at for at, (_, cells) in enumerate(rows) if not _is_title(cells, width)), 0)
         return Head(rows[:at], None, [], rows[at:])
     units = [row for row in rows[at + 1 : at + 2] if _is_units(row[1], numeric)]
     data = rows[at + 1 + len(units) :]
@@ -99,8 +106,10 @@ def _is_units(cells: list[str], numeric: list[int]) -> bool:
     return 0 < len(given) <= 2 * units and not any(map(is_number, cells))
 
 
-def _is_title(cells: list[str]) -> bool:
-    """Words in one cell, unless it is where a label would be."""
+def _is_title(cells: list[str], width: int) -> bool:
+    """A short row that starts with words, or words in one cell that is not a label's."""
+    if len(cells) < width and number(cells[0]) is None:
+        return True
     only_label = not cells[0] and cells[-1]
     return filled(cells) == 1 and not only_label and number("".join(cells)) is None
 

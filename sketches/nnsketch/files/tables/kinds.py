@@ -10,7 +10,7 @@ from nnsketch.files.tables.sheets import Sheet
 
 MOST_WORDS, MOST_NUMBERED_CLASSES = 60, 20
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid))|.*[a-z](Id|ID)|(?i:id[ _].*|unnamed: 0)")
-_COUNTER_NAME = re.compile(r"(?i)(.*[ _.])?(index|idx|row|rownames|no\.?|nr\.?|number|#)")
+_COUNTER_NAME = re.compile(r"(?i)(.*[ _.])?(index|idx|row|rownames|no\.?|nr\.?|number|#)|.*id")
 _DATE_NAME = re.compile(r"(?i)(.*[ _])?(date|datum|datetime|timestamp)")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
@@ -57,11 +57,12 @@ def _numbers_rows(sheet: Sheet, at: int) -> bool:
     counts = len(values) >= 5 and values[0] in (0, 1) and bool((steps == 1).all())
     if _COUNTER_NAME.fullmatch(name) and (steps > 0).all():
         return True
-    if at > 0:
-        return False
-    if name == "column 1" and sheet.has_header:  # pandas and R leave their index unnamed
+    if any(any(cells.texts) for cells in sheet.columns[:at]):
+        return False  # only a first column is taken for an ID on the look of its numbers
+    is_unnamed = name == f"column {at + 1}"
+    if is_unnamed and sheet.has_header:  # pandas and R leave their index unnamed
         return len(np.unique(values)) == len(values)
-    if name != "column 1" and not _COUNTER_NAME.fullmatch(name):
+    if not is_unnamed and not _COUNTER_NAME.fullmatch(name):
         return counts and len(values) >= 20 and len(sheet.names) > 3
     is_code = np.median(values) >= 100_000 and np.mean(values % 10 == 0) < 0.5
     return counts or bool(is_code and len(np.unique(values)) >= max(10, 0.9 * len(values)))

@@ -1,12 +1,15 @@
 """Finding a run's input columns in a file of new rows."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
+from nn_core.data import Array
 from nn_core.data.table import Column, Table
 from nn_core.errors import InputError
 from nnsketch.files.reading import counted
+from nnsketch.files.tables.cells import Cells
 from nnsketch.files.tables.kinds import kind_of
 from nnsketch.files.tables.sheets import Sheet, key
 
@@ -42,30 +45,56 @@ def _by_name(sheet: Sheet, like: Table) -> list[int]:
 
 
 def _by_position(sheet: Sheet, like: Table) -> list[int]:
-    """The columns must be the training file's, with or without its answers and unused ones."""
+    """Of the ways in which the columns could line up, the one whose values look most familiar."""
+    ways, sources = list(_ways(sheet, like)), like.sources
+    if not ways:
+        names = counted([column.name for column in sources], "input")
+        raise InputError(
+            f"the run takes {names}, which this file's columns do not match: give just those "
+            "inputs, or a header that names them."
+        )
+
+    def strangers(places: list[int]) -> int:
+        pairs = zip(places, sources, like.spans, strict=True)
+        return sum(
+            _is_strange(sheet.columns[at], each, like.inputs[:, span]) for at, each, span in pairs
+        )
+
+    places = min(ways, key=strangers)
+    if sheet.has_header:
+        taken = [
+            f"{sheet.names[at]} as {each.name}" for at, each in zip(places, sources, strict=True)
+        ]
+        sheet.note(f"The names differ from the run's, so took {counted(taken, 'column')}.")
+    return places
+
+
+def _ways(sheet: Sheet, like: Table) -> Iterator[list[int]]:
+    """The training file's columns may come with or without its answers and its unused ones."""
     every = list(range(len(sheet.names)))
-    wants_words = any(column.words for column in like.sources)
-    kinds = ("number", "empty", *["category", "constant", "text"] * wants_words)
-    with_text = [at for at in every if kind_of(sheet, at) != "id"]
-    useful = [at for at in every if kind_of(sheet, at) in kinds]
-    layout, sources = _layout(like, len(every)), like.sources
-    has_id = any(column.kind == "id" for column in layout)
-    for places in (every if has_id else with_text, with_text, every, useful):
+    kinds = [kind_of(sheet, at) for at in every]
+    has_words = any(column.words for column in like.sources)
+    wanted = ("number", "empty", *["category", "constant", "text"] * has_words)
+    margin = next((at for at in every if any(sheet.columns[at].texts)), 0)
+    without_ids = [at for at in every if kinds[at] != "id"]
+    useful = [at for at in every if kinds[at] in wanted]
+    layout = _layout(like, len(every))
+    for places in dict.fromkeys(map(tuple, (every, without_ids, every[margin:], useful))):
         for dropped in ((), ("answer",), ("unused",), ("answer", "unused")):
             columns = [column for column in layout if column.role not in dropped]
             pairs = list(zip(places, columns, strict=False))
             if len(columns) == len(places) and all(_suits(sheet, *pair, like) for pair in pairs):
                 found = {column: at for at, column in pairs}
-                if sheet.has_header:
-                    taken = [f"{sheet.names[found[each]]} as {each.name}" for each in sources]
-                    sheet.note(
-                        f"The names differ from the run's, so took {counted(taken, 'column')}."
-                    )
-                return [found[column] for column in sources]
-    names = counted([column.name for column in sources], "input")
-    raise InputError(
-        f"the run takes {names}, which this file's columns do not match: give just those inputs, "
-        "or a header that names them."
+                yield [found[column] for column in like.sources]
+
+
+def _is_strange(cells: Cells, column: Column, learnt: Array) -> bool:
+    """Whether most cells are new words, or lie well outside the range that was learnt."""
+    if column.words:
+        return bool(np.isnan(cells.places(column.words)).mean() > 0.5)
+    reach = np.ptp(learnt) / 4
+    return bool(
+        ((cells.values < learnt.min() - reach) | (cells.values > learnt.max() + reach)).mean() > 0.5
     )
 
 

@@ -16,7 +16,9 @@ SHORT_UNITS = rf"[%{CURRENCIES}]|°[CF]?|[kcmµμn]?[gmsl][²³23]?|k?Hz|k?[WV]|
 TWO_WAYS = re.compile(r"^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}(?![\d.,]|[eE][-+\d])")  # 1, or 1 thousand?
 _GROUPED = re.compile(r"([-+]?\d{1,3}([\s,.'\u2019])\d{2,3}(?:\2\d{2,3})*(?<=\d{3}))([.,]\d+)?")
 _DIGITS = r"[-+]?[.,]?\d(?:[\d.,'\u2019\s]*\d)?"
-_UNIT_BEFORE = re.compile(rf"([-+]?)([A-Z]{{0,2}}[{CURRENCIES}])\s*({_DIGITS})")
+_UNIT_BEFORE = re.compile(
+    rf"([-+]?)([A-Z]{{0,2}}[{CURRENCIES}]|USD|EUR|GBP|CHF|Rs\.?)\s*({_DIGITS})"
+)
 _UNIT_AFTER = re.compile(rf"({_DIGITS})(\s*(?:{SHORT_UNITS})|\s[^\W\d_][^\s\d]{{0,5}})")
 
 

@@ -23,8 +23,9 @@ from nnsketch.files.tables.rows import HEAD_ROWS, MOST_ROWS, Row, read_rows, req
 LARGEST = 1e100  # scaling squares the values, which must not overflow
 OTHER_MARK = {".": ",", ",": "."}
 _SUMMARY = re.compile(
-    r"(?i)(grand )?(totals?|sum|mean|average|avg|median|std|st\.? ?dev|summe|gesamt|moyenne):?"
+    r"(?i)(grand )?totals?( ?[(:].*)?|(sum|mean|average|avg|median|summe|gesamt):?"
 )
+_MORE_SUMMARY = re.compile(r"(?i)(min(imum)?|max(imum)?|count|n|sd|std|st(d|andard)?\.? ?dev.*):?")
 
 
 @dataclass
@@ -217,20 +218,23 @@ def _gathered(rows: Iterator[Row], width: int, most_rows: int) -> tuple[list[Cel
 def _drop_summary(sheet: Sheet) -> None:
     """The last few rows may be totals, means or a footnote."""
     count = len(sheet.lines)
-    last = range(max(3, count - 5), count)
-    dropped = np.isin(np.arange(count), [row for row in last if _is_summary(sheet, row)])
+    dropped = np.zeros(count, bool)
+    for row in range(max(3, count - 8), count):
+        dropped[row] = _is_summary(sheet, row, follows_one=dropped[row - 1])
     if dropped.any():
         sheet.note_rows(dropped, "Left out a total or a footnote")
         sheet.columns = [cells.take(~dropped) for cells in sheet.columns]
         sheet.lines = sheet.lines[~dropped]
 
 
-def _is_summary(sheet: Sheet, row: int) -> bool:
+def _is_summary(sheet: Sheet, row: int, follows_one: bool) -> bool:
     texts = [str(cells.texts[cells.codes[row]]) for cells in sheet.columns]
     first = next((at for at, text in enumerate(texts) if text), 0)
+    if follows_one and _MORE_SUMMARY.fullmatch(texts[first]):  # on its own, Max may be a name
+        return True
     for at, (cells, text) in enumerate(zip(sheet.columns, texts, strict=True)):
         is_footnote = at == 0 and filled(texts) == 1 and (len(texts) > 2 or " " in text)
-        is_named = _SUMMARY.fullmatch(text) and (at == first or "total" in text.lower())
+        is_named = _SUMMARY.fullmatch(text) and (at == first or text.lower() == "total")
         if (is_footnote or is_named) and not number(text) and cells.counts[cells.codes[row]] == 1:
             return True
     sums = 0  # a total that has no name is known by its numbers
