@@ -61,7 +61,7 @@ def write(paths: Array, seed: int, purpose: str, first: int, messiness: float) -
     """Copies `first` onwards, one of each path, as fitted grids. A messiness of 1 is everyday."""
     chances = _chances(seed, purpose, first, len(paths))
     points = _bend(paths[..., :2], chances[:, 1:], messiness)
-    pen = 0.55 + 0.7 * ((1 + chances[:, :1] * min(messiness, 1)) / 2) ** 2  # mostly thin
+    pen = 0.38 + 0.87 * ((1 + chances[:, :1] * min(messiness, 1)) / 2) ** 2  # mostly thin
     return fit(_ink(points, paths[..., 2], pen), SQUARE)
 
 
@@ -75,11 +75,11 @@ def _bend(points: Array, chances: Array, messiness: float) -> Array:
     swell = np.sin(points @ (0.6 * waves[:, :2]) + np.pi * waves[:, 2:3])
     # The hand wanders as it goes, so that strokes overshoot or fail to meet.
     along = np.outer(np.linspace(0, np.pi, POINTS), np.arange(1, TREMORS + 1)).astype(np.float32)
-    points = points + messiness * (0.85 * swell @ waves[:, 3:].mT + 0.2 * np.cos(along) @ tremors)
+    points = points + messiness * (0.85 * swell @ waves[:, 3:].mT + 0.26 * np.cos(along) @ tremors)
 
     across, down = points[..., 0] * np.exp(0.13 * messiness + 0.42 * width), points[..., 1]
     slant = 0.12 * messiness + 0.33 * (slants[0] + slants[1])  # most people lean to the right
-    return np.stack([across - slant * down, down + 0.2 * tilt * across], axis=-1)
+    return np.stack([across - slant * down, down + 0.26 * tilt * across], axis=-1)
 
 
 def _ink(points: Array, pen_down: Array, pen: Array) -> Array:

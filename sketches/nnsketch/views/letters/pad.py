@@ -14,7 +14,7 @@ from nnsketch.sketch import Playback
 from nnsketch.views.letters.grids import ink
 
 PAGE = 224  # pixels each way
-BRUSH, RUBBER = 4.5, 16  # their radii
+BRUSH, RUBBER = 3.8, 16  # their radii
 KEY_STOPS = 12  # places each way for the arrow keys to land on
 
 
