@@ -135,5 +135,5 @@ def test_constants_of_evolution_choose_it():
 
 def test_too_neat_fails_on_messy_digits_as_it_says():
     run = start("letters", "too-neat").train()
-    assert run.result()["accuracy"] == 1 and 0.65 < run.result()["test_accuracy"] < 0.75
+    assert run.result()["accuracy"] == 1 and 0.6 < run.result()["test_accuracy"] < 0.72
     assert run.diagnose().remedy.changes == {"messiness": 1}

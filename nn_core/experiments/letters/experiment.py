@@ -48,6 +48,11 @@ class Letters(MarkedReader):
         return pictures
 
     @property
+    def net_name(self) -> str:
+        sizes = [self.pixels.shape[1], *(len(biases) for _, biases in self.layers)]
+        return f"{'-'.join(map(str, sizes))} net"
+
+    @property
     def layers(self) -> list[tuple[Array, Array]]:
         """The first start's whole net: each layer's (inputs, neurons) weights, and its biases.
 

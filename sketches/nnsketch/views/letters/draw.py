@@ -34,6 +34,8 @@ class DrawView(LettersView):
         self._seen = (self.pad.changes, -inf)  # the pad's last change, and when that was
 
     def work(self, deadline: float) -> bool:
+        if deadline == inf and not self.pad.changes:  # a picture of an empty pad would say nothing
+            self.show_letter(len(self.run.experiment.labels) // 3)
         if self.pad.changes != self._seen[0]:
             self._seen = self.pad.changes, perf_counter()
         progress = (perf_counter() - self._seen[1] - REST_SECONDS) / CROSSING_SECONDS
@@ -42,8 +44,6 @@ class DrawView(LettersView):
 
     def draw(self, pen: Pen, box: Box) -> None:
         letters, settings, pad = self.run.experiment, self.run.settings, self.pad
-        if pen.bare and not pad.changes:  # a figure of an empty pad would show nothing
-            self.next_letter()
         upper, lower = box.cut_y(0.64 * box.h)
         buttons: tuple[Button, ...] = (
             ("wipe", pad.wipe, "w"),
@@ -75,12 +75,11 @@ class DrawView(LettersView):
         error_card(pen, chart, self.run)
 
     def next_letter(self) -> None:
-        letters, label = self.run.experiment, self.pad.label
-        index = (
-            (letters.labels.index(label) + 1) % len(letters.labels)
-            if label in letters.labels
-            else 0
-        )
+        labels, label = self.run.experiment.labels, self.pad.label
+        self.show_letter((labels.index(label) + 1) % len(labels) if label in labels else 0)
+
+    def show_letter(self, index: int) -> None:
+        letters = self.run.experiment
         self.pad.open(letters.alphabet.specimens[index], letters.labels[index])
 
     def ask_label(self) -> Dialog | str:

@@ -115,7 +115,7 @@ class RaceView(StartsView):
         for title, x in zip(titles, edges, strict=True):
             pen.text(title, x, heading.cy, theme.muted, "right")
         for starts, name, colour, row in zip(self.entrants, NAMES, colours, rows, strict=True):
-            result, work = starts.result(), passes(starts.solo)
+            result, work = starts.result(measured=False), passes(starts.solo)
             low, high = (round(100 * end) for end in result["interval"])
             # Unsolved starts count too, so a median exists only once half have solved.
             median = np.median(np.where(starts.solved_at >= 0, starts.solved_at, np.inf))
