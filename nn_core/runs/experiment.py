@@ -58,8 +58,13 @@ class Experiment(Generic[Constants]):
         seeds: Array,
         data_edits: tuple[Edit, ...] = (),
         survivors: Survivors | None = None,
+        blank: bool = False,
     ) -> None:
-        """`data_edits` are the edits made to the data so far. Evolution fills in `survivors`."""
+        """`data_edits` are the edits made to the data so far. Evolution fills in `survivors`.
+
+        A `blank` experiment is about to be restored, so its state need only have the right shapes.
+        """
+        self.blank = blank
         self.survivors = Survivors(most=0) if survivors is None else survivors
         self.settings, self.data, self.seeds, self.data_edits = settings, data, seeds, data_edits
         self.steps = 0

@@ -70,7 +70,7 @@ class Run(Generic[Kind]):
         self.ghosts: tuple[Ghost, ...] = ()
         self._last_settings: tuple[Any, Settings] = None, self.first_settings
         self._recipe = (self.first_settings, self._data_edits(-1))
-        self.experiment = self._build()
+        self.experiment = self._build(self._recipe, blank=False)
         size = sum(array.nbytes for array in self.state.values())
         self.checkpoints = Records[State](min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // (size + 1)))
         if not self._arrive():
@@ -294,7 +294,7 @@ class Run(Generic[Kind]):
         twin = copy.copy(self)
         twin.history, twin.checkpoints = self.history.copy(), self.checkpoints.copy()
         twin.survivors = self.survivors.until(inf)
-        twin.experiment = twin._build()
+        twin.experiment = twin._build(self._recipe)
         twin.experiment.restore(self.step, self.state)
         return twin
 
@@ -311,9 +311,10 @@ class Run(Generic[Kind]):
     def _data_edits(self, step: int) -> tuple[Edit, ...]:
         return tuple(edit for edit in self.edits if edit.kind == "data" and edit.step <= step)
 
-    def _build(self, recipe: tuple[Settings, tuple[Edit, ...]] | None = None) -> Kind:
-        settings, data_edits = recipe or self._recipe
-        return self.kind(settings, self.data, np.array([settings.seed]), data_edits, self.survivors)
+    def _build(self, recipe: tuple[Settings, tuple[Edit, ...]], blank: bool = True) -> Kind:
+        settings, data_edits = recipe
+        seeds = np.array([settings.seed])
+        return self.kind(settings, self.data, seeds, data_edits, self.survivors, blank)
 
     def _apply_edits(self) -> None:
         self.restore(self.step, self.state)

@@ -76,7 +76,8 @@ class Stack(Generic[Kind]):
         recipe, varied = self.recipe, self.varied.items()
         columns = {name: values[:, None] for name, values in varied if isinstance(name, str)}
         settings = recipe.settings.model_copy(update=columns)
-        experiment = recipe.kind(settings, recipe.data, self.seeds, recipe.data_edits)
+        given = (settings, recipe.data, self.seeds, recipe.data_edits)
+        experiment = recipe.kind(*given, blank=bool(self.state))
         for index, values in varied:
             if isinstance(index, int):
                 experiment.state["weights"].T[index] = values

@@ -1,5 +1,7 @@
 """Worker processes, one for each core. None starts until it is needed, or outlives this one."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -42,10 +44,12 @@ def submit(function: Callable[..., Result], *arguments: Any, remote: bool = True
     return _pools[0].submit(function, *arguments)
 
 
+@atexit.register
 def stop() -> None:
     """End the workers now, in the middle of their work if need be."""
     while _pools:
         _pools.pop().shutdown(kill_workers=True)
+        gc.collect()  # or the pool and its locks linger, and complain as Python ends
 
 
 @cache

@@ -56,27 +56,24 @@ class NetExperiment(Experiment[Constants]):
         return (reach * (2 * draws - 1)).astype(np.float32)
 
     def first_state(self, reach: float = 1) -> State:
-        if not self.settings.evolves:
-            return backprop.first_state(
-                self.random_weights("weights", 0, self.net.weight_count, reach)
-            )
+        net, settings = self.net, self.settings
+        if not settings.evolves:
+            return backprop.first_state(self.random_weights("weights", 0, net.weight_count, reach))
         self.step_name = "generation"
-        shape = (self.populations, self.settings.population, self.net.weight_count)
-        draws = self.random_weights("weights", 0, prod(shape), reach).reshape(-1, *shape)
-        self.state = {"weights": evolve.as_weights(self.net, draws)}
-        first = evolve.first_generation(
-            self.state["weights"], self._score(0), self.survivors.get(0)
-        )
-        return self._adopt(first, 0)
+        shape = (len(self.seeds), self.populations, settings.population, net.weight_count)
+        if self.blank:
+            return {"weights": np.zeros(shape, "f4"), "errors": np.zeros(shape[:3], "f4")}
+        draws = self.random_weights("weights", 0, prod(shape[1:]), reach).reshape(shape)
+        nets = evolve.as_weights(net, draws)
+        self.state = {"weights": nets}  # which the scorer may look at
+        return self._adopt(evolve.first_generation(nets, self._score(0), self.survivors.get(0)), 0)
 
     def step(self) -> None:
         if self.settings.evolves:
             self.state |= self._adopt(self.upcoming(), self.steps + 1)
         else:
-            batch = self.batch(self.steps + 1)
-            self.state |= backprop.step(
-                self.net, self.settings.at_step(self.steps), self.state, batch, self.output_first
-            )
+            settings, batch = self.settings.at_step(self.steps), self.batch(self.steps + 1)
+            self.state |= backprop.step(self.net, settings, self.state, batch, self.output_first)
 
     def prepare(self) -> bool:
         """A slow generation is bred by a thread, so that the window can go on drawing."""
@@ -102,13 +99,9 @@ class NetExperiment(Experiment[Constants]):
 
     @np.errstate(all="ignore")
     def _breed(self, step: int) -> evolve.Generation:
-        nets, score, chosen = (
-            self.state["weights"],
-            self._score(step + 1),
-            self.survivors.get(step + 1),
-        )
+        nets, chosen = self.state["weights"], self.survivors.get(step + 1)
         return evolve.next_generation(
-            self.net, self.settings, self.seeds, step, nets, score, chosen
+            self.net, self.settings, self.seeds, step, nets, self._score(step + 1), chosen
         )
 
     def _score(self, step: int) -> evolve.Score:
