@@ -142,6 +142,8 @@ def _split(table: Table, test_share: float, seed: int) -> Points:
         reach = (-0.2, 1.2) if table.form == "gate" else (-1.05, 1.05)
         return Points(table, trained, order, np.zeros(2), np.ones(2), np.array([reach, reach]))
     centre, scale = centre_and_scale(table.inputs[:trained])
+    if table.gaps is not None:  # so that the net sees exactly 0, whatever the rounding
+        np.copyto(table.inputs, centre, where=table.gaps)
     for column, span in zip(table.sources, table.spans, strict=True):
         if column.words:  # scaled, a rare word would shout down the common ones
             scale[span] = 1

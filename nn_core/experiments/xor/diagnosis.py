@@ -116,10 +116,8 @@ def _tested(symptoms: Symptoms) -> str:
         f"answering {answer:.20} gets {score:.1%}."
     )
     if 2 * found[worst] < members[worst]:
-        name = xor.task.classes[worst]
-        words += (
-            f" It finds only {found[worst]:,.0f} of the {members[worst]:,} in class {name:.20}."
-        )
+        name, missed = xor.task.classes[worst], members[worst] - found[worst]
+        words += f" It misses {missed:,.0f} of the {members[worst]:,} in class {name:.20}."
     return words
 
 

@@ -24,6 +24,7 @@ def draw_overlays(pen: Pen, box: Box, app: App, controls: Controls) -> None:
         pen.spot(box, click=lambda x, y: controls.press("Esc"))
         controls.view_spots = slice(0)
         if isinstance(chooser := app.dialog, ColumnChooser):
+            pen.spot(box, click=lambda x, y: None)  # a stray click must not lose the choices
             height = min(box.h - 70, chooser.height + 50)
             sheet = Box.around(box.cx, box.cy, min(box.w - 24, 1080), height)
             inside = _sheet(pen, sheet, chooser.title, "Enter accepts, Esc closes")

@@ -129,7 +129,7 @@ def describe(edit: Edit) -> str:
     return f"{edit.name.replace('_', ' ')} = {plain(value, 6) if type(value) is float else value}"
 
 
-def error_card(pen: Pen, box: Box, run: Run[Any]) -> None:
+def error_card(pen: Pen, box: Box, run: Run[Any], baseline: float | None = None) -> None:
     """A run's error over time, with its edits marked and the curves it left behind as ghosts."""
     theme, name, now = pen.theme, run.experiment.error_name, run.measures
     error = plain(now["error"])
@@ -146,6 +146,9 @@ def error_card(pen: Pen, box: Box, run: Run[Any]) -> None:
     curves = [Curve("", ghost.steps, ghost.errors, theme.rule, 2) for ghost in run.ghosts]
     if curves:
         curves[-1] = curves[-1]._replace(name="before", colour=theme.faint, width=1.2)
+    if baseline is not None:  # the test error of a guess that has learnt nothing
+        ends = np.array([0, max(run.end, 4)])
+        curves.append(Curve("baseline", ends, np.full(2, baseline), theme.muted, 1))
     if "test_error" in now:
         curves.append(curve("test", "test_error", theme.more_classes[1], 2.6))
     if "average" in now and "noisy_error" not in now:

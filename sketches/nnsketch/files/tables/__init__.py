@@ -49,7 +49,7 @@ def read_points(
     with opened(path) as file:
         sheet = read_sheet(file, choices, is_example=partial(is_example, like))
         sources = match(sheet, like)
-        inputs = read_inputs(sheet, sources, slice(None))
+        inputs = read_inputs(sheet, sources, slice(None), fills=bool(like.columns))
     names = counted([sheet.names[at] for at in sources], "input")
     return inputs, [f"Read {how_many(len(inputs), 'row')} of {file.name}: {names}.", *sheet.notes]
 

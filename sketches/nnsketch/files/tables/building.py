@@ -60,7 +60,9 @@ def build(name: str, sheet: Sheet, decided: Sequence[Column]) -> tuple[Table, li
     return table.filled_from(slice(None)), [summary, *sheet.notes]
 
 
-def read_inputs(sheet: Sheet, sources: dict[int, Column], rows: Array | slice) -> Array:
+def read_inputs(
+    sheet: Sheet, sources: dict[int, Column], rows: Array | slice, fills: bool = True
+) -> Array:
     """The columns at these places as (rows, features), with NaN for what is missing."""
     width, count = sum(len(each.features) for each in sources.values()), len(sheet.lines[rows])
     if width > MOST_COLUMNS:
@@ -74,10 +76,9 @@ def read_inputs(sheet: Sheet, sources: dict[int, Column], rows: Array | slice) -
         if missing := np.isnan(values).sum():
             gaps.append(f"{missing:,} in {column.name}")
     if gaps:
-        more = ", ..." * (len(gaps) > 10)
-        sheet.note(
-            f"Missing inputs, which get the training rows' mean: {', '.join(gaps[:10])}{more}."
-        )
+        listed = ", ".join(gaps[:10]) + ", ..." * (len(gaps) > 10)
+        fate = "get the training rows' mean" if fills else "leave their rows with no answer"
+        sheet.note(f"Missing inputs, which {fate}: {listed}.")
     return inputs
 
 

@@ -1,6 +1,7 @@
 """A perceptron's guess line swings into place."""
 
 from nn_core.experiments.line import Line
+from nn_core.experiments.standards import baseline
 from nnsketch.draw.chart import error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
@@ -17,4 +18,7 @@ class LineView(View[Line]):
         upper, lower = right.cut_y(max(290, 0.54 * right.h))
         points_card(pen, left, self.player)
         update_card(pen, upper, self.player)
-        error_card(pen, lower, self.run)
+        points = self.run.experiment.points
+        tested = len(points.ids) - points.trained
+        missed = round(tested * (1 - baseline(points, points.judged).score)) if tested else None
+        error_card(pen, lower, self.run, missed)

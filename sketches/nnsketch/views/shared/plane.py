@@ -1,7 +1,7 @@
 """The plane that a run's points lie on, and its answers over that plane."""
 
 from functools import lru_cache
-from math import inf
+from math import inf, log
 from typing import Any
 
 import numpy as np
@@ -50,7 +50,8 @@ class Plane:
     def ranking(self) -> dict[int, float]:
         """How much each column matters to the net. While it plays, that is a few steps old."""
         run = self.player.run
-        now = run.experiment, run.edits, run.step // (8 if self.player.playing else 1)
+        moment = int(12 * log(8 + run.step)) if self.player.playing else -1 - run.step
+        now = run.experiment, run.edits, moment
         if now != self._ranking[0]:
             self._ranking = now, importance(self.points, run.experiment.outputs)
         return self._ranking[1]
@@ -89,12 +90,7 @@ class Plane:
 
     @property
     def marked(self) -> Array:
-        """The rows that get a marker: all, or the first to train on and the last to test on."""
-        count, trained = len(self.points.ids), self.points.trained
-        tested = (
-            min(count - trained, MOST_MARKERS // 4) if count > MOST_MARKERS else count - trained
-        )
-        return np.r_[: min(trained, MOST_MARKERS - tested), count - tested : count]
+        return _marked(self.points)
 
     def rows(self, across: Array, up: Array) -> Array:
         """Whole rows of inputs, for places on the plane."""
@@ -157,6 +153,18 @@ class Plane:
         if classes:
             return targets, np.array([theme.class_colour(i) for i in range(len(classes))])[targets]
         return np.ones(len(targets), int), theme.shade(2 * self.levels(targets) - 1)
+
+
+@lru_cache(maxsize=2)
+def _marked(points: Points) -> Array:
+    """The rows that get a marker: all, or the first to train on and the last to test on."""
+    count, trained, table = len(points.ids), points.trained, points.table
+    tested = min(count - trained, MOST_MARKERS // 4) if count > MOST_MARKERS else count - trained
+    rows = np.r_[: min(trained, MOST_MARKERS - tested), count - tested : count]
+    if table.classes:  # a rare class would be lost among the specks
+        is_rare = np.bincount(table.targets)[table.targets] <= 30
+        rows = np.union1d(rows, np.flatnonzero(is_rare)[:100])
+    return rows
 
 
 @lru_cache(maxsize=2)
