@@ -97,7 +97,7 @@ class Alphabet:
         self.paths = np.array([handwriting.trace(strokes) for strokes in glyphs.strokes])
         self.test = Examples(glyphs.pixels[count:], answers[count:]) if glyphs.tested else None
         if glyphs.strokes:  # the same copies whatever the run's seed and messiness
-            rows = self.in_turn(0, WRITTEN_TESTS)
+            rows = self.in_turn(np.arange(WRITTEN_TESTS))
             copies = handwriting.write(self.paths[rows], 0, "test handwriting", 0, messiness=1)
             self.test = Examples(copies, self.answers[rows])
         if spells_bits:
@@ -117,9 +117,8 @@ class Alphabet:
         # A fixed shuffle, so that any stretch of it is a fair sample of a sorted file.
         self.shuffled = _shuffle("order", count)
 
-    def in_turn(self, first: int, count: int) -> Array:
-        """The rows that are learnt from, in order. Letters with many forms get no more turns."""
-        turns = first + np.arange(count)
+    def in_turn(self, turns: Array) -> Array:
+        """The row whose turn each of these is. Letters with many forms get no more turns."""
         if not len(self.paths):
             return self.shuffled[turns % len(self.answers)]
         rounds, letters = np.divmod(turns, len(self.labels))

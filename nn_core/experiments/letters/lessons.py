@@ -7,7 +7,7 @@ from nn_core.data import Array, handwriting
 from nn_core.experiments.letters.alphabet import Alphabet
 from nn_core.experiments.letters.settings import LettersSettings
 
-DRAWN_SHARE = 1 / 8  # of each batch, so that one drawing counts among thousands of examples
+DRAWN_EVERY = 8  # examples, so that one drawing counts among thousands
 
 
 def lesson(
@@ -15,10 +15,12 @@ def lesson(
 ) -> tuple[Array, Array]:
     """Fresh (starts, size, pixels) copies of glyphs that are taken in turn, and their answers."""
     first = step * size
-    rows = alphabet.in_turn(first, size)
+    turns = first + np.arange(size)
+    rows = alphabet.in_turn(turns)
     if alphabet.test and len(alphabet.drawn):
-        slots = np.arange(int(np.ceil(DRAWN_SHARE * size)))
-        rows[slots] = alphabet.drawn[(step * len(slots) + slots) % len(alphabet.drawn)]
+        rounds, places = np.divmod(turns, DRAWN_EVERY)
+        drawings = alphabet.drawn[rounds % len(alphabet.drawn)]
+        rows = np.where(places, alphabet.in_turn(turns - rounds - 1), drawings)
     pixels = alphabet.pixels[None, rows]
     if settings.messiness:
         pixels = np.array(

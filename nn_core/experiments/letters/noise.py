@@ -105,7 +105,7 @@ def _spoilt(
 ) -> tuple[Examples, float]:
     """The samples, and the share of them that the nearest training glyph reads rightly."""
     samples = min(samples, SAMPLE_PIXELS // alphabet.pixels[0].size)
-    rows = alphabet.in_turn(seed * samples, samples)
+    rows = alphabet.in_turn(seed * samples + np.arange(samples))
     clean, truth = alphabet.test_sample or (alphabet.pixels[rows], alphabet.answers[rows])
     spoilt = corrupt(clean, kind, amount, seed)
     known = alphabet.sample(1600) if alphabet.test else np.unique(rows)

@@ -71,7 +71,7 @@ class LettersSettings(TrainerSettings):
 
     relu_layers: tuple[int, ...] = constant(
         (), "The sizes of hidden ReLU layers, which have biases. They take the tanh units' place.",
-        0, 512, most_layers=MOST_LAYERS, group="Network",
+        0, 512, most_layers=MOST_LAYERS, group="Network", label="ReLU neurons",
         applies=lambda settings: not settings.evolves,
     )
     hidden: int = constant(

@@ -49,6 +49,8 @@ def draw_flow(
     rooms = [Box(x, body.y, scale * w, body.h) for x, w in zip(lefts, widths, strict=False)]
     arrived = np.clip(progress * (len(rooms) - 1) - np.arange(len(rooms) - 1), 0, 1)
     lit = np.clip(4 * arrived - 3, 0, 1)  # each layer lights as the signal reaches it
+    if truth < 0:  # a person who is drawing should not wait for the answer
+        lit[-1] = 1
 
     grid = cells_box(rooms[0], (height, width))
     cells = (np.indices((height, width))[::-1].reshape(2, -1).T + 0.5) * grid.w / width + grid[:2]
