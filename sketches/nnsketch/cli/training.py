@@ -84,7 +84,8 @@ def _one(
         and not result["solved"]
         and f"{experiment.limit:,} {unit}s; --steps goes further",
     }
-    heading = f"{titled(experiment)}, seed {run.settings.seed}: {verdict} after {how_many(run.step, unit)}"
+    heading = f"{titled(experiment)}, seed {run.settings.seed}: "
+    heading += f"{verdict} after {how_many(run.step, unit)}"
     status = [] if run.overflowed else [f"The window would say: {run.diagnose().sentence}"]
     return result, [f"{heading} ({seconds:.2f} s)", *_aligned(rows), *status]
 

@@ -30,7 +30,7 @@ from nnsketch.views.shared.weights import ask_which_weight, two_weights
 
 USUAL_EYE = Eye(turn=-0.95, tilt=0.72)  # so that the ball rolls towards the viewer
 TURNS = {"j": (-0.2, 0), "l": (0.2, 0), "i": (0, 0.15), "k": (0, -0.15)}
-TRAIL_POINTS, TRAIL_NUMBERS = 450, 150_000
+TRAIL_POINTS, TRAIL_NUMBERS = 330, 120_000
 MOST_MOVING_PIXELS = 450_000
 
 
@@ -52,6 +52,7 @@ class Landscape(View[Kind]):
         self.picked: tuple[int, int] | None = None
         self.eye, self.zoom = USUAL_EYE, 1.0
         self.scene: Scene | None = None
+        self._trail: tuple[Any, Trail] | None = None
         self._shown: Any = None  # what `scene` is of
         self._coming: tuple[Any, Future[Scene]] | None = None
         self._wanted: Canvas | None = None  # what the last frame would have liked
@@ -80,7 +81,9 @@ class Landscape(View[Kind]):
 
     def trail(self) -> Trail:
         run, most = self.run, min(TRAIL_POINTS, TRAIL_NUMBERS // len(self.here))
-        return trail_of(run.checkpoints, run.step, run.state, most)
+        if not self._trail or self._trail[0] != (run, run.step):
+            self._trail = (run, run.step), trail_of(run.checkpoints, run.step, run.state, most)
+        return self._trail[1]
 
     def set_axes(self, names: Sequence[str]) -> None:
         self.picked = two_weights(self.weight_names(), names)

@@ -11,7 +11,7 @@ from nnsketch.draw.relief import Eye, name_edge
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane
 
-SIDE = 19  # corners along an edge of the surface
+SIDE = 17  # corners along an edge of the surface
 MOST_POINTS = 30
 FLOOR = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
@@ -29,9 +29,15 @@ class OutputSurface:
             return
         eye, frame = self.eye, self.eye.frame(inside.trim(4, 6, 4, 20))
         side = SIDE if frame.w < 300 else 2 * SIDE
-        draw_floor(pen, eye, frame, inside, plane)
-        draw_surface(pen, eye, frame, np.nan_to_num(plane.answers(side)).clip(0, 1))
-        draw_points(pen, eye, frame, plane)
+
+        def draw() -> None:
+            draw_floor(pen, eye, frame, inside, plane)
+            draw_surface(pen, eye, frame, np.nan_to_num(plane.answers(side)).clip(0, 1))
+            draw_points(pen, eye, frame, plane)
+
+        player = self.player  # while it plays, every third frame is often enough
+        moment = player.run.step // (3 * min(player.speed, 100) if player.playing else 1)
+        pen.cached("output surface", (player.run, moment, eye, plane.shown), inside.inset(-4), draw)
 
         def turn(x: float, y: float) -> None:
             self.eye = eye._replace(turn=(x - inside.cx) / inside.w * 2 * np.pi)
