@@ -157,7 +157,9 @@ class CompareView(FillingView[Any, Sweep]):
         inside = pen.card(upper, title, "(95% intervals)", name="setting")
         if cell is not None:
             draw = partial(self.draw_setting, pen, inside, cell)
-            pen.cached("setting", (sweep, self.stop, cell), inside.inset(-4), draw)
+            pen.cached(
+                "setting", (sweep, self.stop, cell, self.trained < 0), inside.inset(-4), draw
+            )
         inside = pen.card(lower, "Over time", "share solved")
         if self.trained >= 0:
             draw = partial(self.draw_over_time, pen, inside, cell)

@@ -22,7 +22,7 @@ def score_text(measure: Measure, value: float) -> str:
         return "–"
     if measure.is_share:
         return f"{value:.1%}" if 0.99 < value < 1 or 0 < value < 0.01 else f"{value:.0%}"
-    return f"{value:,.0f}" if measure is STEPS else plain(value, 2)
+    return f"{value:,.0f}" if measure is STEPS else plain(value)
 
 
 def interval_text(measure: Measure, scores: Estimate, cell: int) -> str:

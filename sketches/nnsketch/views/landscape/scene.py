@@ -13,6 +13,7 @@ from nnsketch.draw.relief import Eye
 MOVING_WORK, STILL_WORK = 5_000_000, 40_000_000  # neurons' outputs, for the heights of a picture
 EASING = 0.12  # how much of the way to its new place a moving slice goes in one picture
 MOST_SMOOTHED = 500_000  # pixels. A smaller still picture is painted at twice its size.
+FOOTING = 0.8  # of the lowest ground. From zero, most slopes would be too gentle to see.
 LEAST_RANGE = 1e-6
 
 
@@ -27,7 +28,9 @@ class Request(NamedTuple):
     size: tuple[int, int]  # in pixels
     line_width: float
     background: int
-    ease_from: Slice | None  # given while things move, when a quicker picture will do too
+    moving: bool  # so the slice changes gently, and a quicker picture will do
+    before: Slice | None  # the one on the screen
+    stays: bool  # the ball has just been dropped on that slice
 
 
 class Scene(NamedTuple):
@@ -36,7 +39,7 @@ class Scene(NamedTuple):
     slice: Slice
     held: float  # the share of the trail that lies in the slice
     eye: Eye
-    roots: tuple[float, float]  # of the least and the greatest loss
+    roots: tuple[float, float]  # of the losses at heights 0 and 1
     heights: Array
     colours: Array
 
@@ -72,12 +75,12 @@ class Scene(NamedTuple):
 
 @np.errstate(all="ignore")
 def make_scene(request: Request) -> Scene:
-    moving, loss = request.ease_from is not None, request.loss
-    plane = _slice(request)
+    moving, loss = request.moving, request.loss
+    plane = request.before if request.before and request.stays else _slice(request)
     side = int(np.clip(((MOVING_WORK if moving else STILL_WORK) / loss.size) ** 0.5, 12, 200))
     roots = np.sqrt(plane.heights(loss, min(side, 96) if moving else side))
     finite = roots[np.isfinite(roots)] if np.isfinite(roots).any() else np.zeros(1)
-    low = float(np.fmin(finite.min(), np.sqrt(loss.at(request.trail[-1:])[0])))
+    low = FOOTING * float(np.fmin(finite.min(), np.sqrt(loss.at(request.trail[-1:])[0])))
     high = max(float(finite.max()), low + LEAST_RANGE * max(1, low))
     heights = relief.smoothed((np.fmin(roots, high) - low) / (high - low)).clip(0, 1)
     samples = 1 if moving or np.prod(request.size) > MOST_SMOOTHED else 2
@@ -92,27 +95,28 @@ def make_scene(request: Request) -> Scene:
 
 def _slice(request: Request) -> Slice:
     """It passes through the trail's last weights, and has room for the rest of it."""
-    trail, before = request.trail.astype(float), request.ease_from
-    here = trail[-1]
+    trail, before = request.trail.astype(float), request.before
+    here, easing = trail[-1], EASING if request.moving else 1
     if request.picked:
         directions = (np.arange(len(here)) == np.array(request.picked)[:, None]).astype(float)
     else:
         directions = best_directions(trail, request.loss)
         if before:
-            directions = _eased(before.directions, directions)
+            directions = _eased(before.directions, directions, easing)
     places = (trail - here) @ directions.T
     low, high = places.min(axis=0), places.max(axis=0)
     typical = max(0.5, float(np.linalg.norm(trail[0])))
     reach = float(np.hypot(0.75 * (high - low).max(), min(1.5 * typical, 4))) / request.zoom
     middle = (low + high) / 2 / max(1, request.zoom) ** 2  # a closer look is at the ball
     if before:
-        reach += (1 - EASING) * (before.reach - reach)
-        middle += (1 - EASING) * ((before.centre - here) @ directions.T - middle)
+        reach += (1 - easing) * (before.reach - reach)
+        middle += (1 - easing) * ((before.centre - here) @ directions.T - middle)
         middle = middle.clip(-0.9 * reach, 0.9 * reach)
     return Slice(here + middle @ directions, directions, reach)
 
 
-def _eased(before: Array, after: Array) -> Array:
+def _eased(before: Array, after: Array, easing: float) -> Array:
+    """Neither direction is turned right round, which would mirror the picture."""
     after = after * np.where((before * after).sum(axis=1, keepdims=True) < 0, -1, 1)
-    left, _, right = np.linalg.svd(before + EASING * (after - before), full_matrices=False)
+    left, _, right = np.linalg.svd(before + easing * (after - before), full_matrices=False)
     return left @ right  # the nearest pair that is at right angles

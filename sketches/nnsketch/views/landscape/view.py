@@ -28,7 +28,7 @@ from nnsketch.views.landscape.marks import Marks
 from nnsketch.views.landscape.scene import Request, Scene, make_scene
 from nnsketch.views.shared.weights import ask_which_weight, two_weights
 
-USUAL_EYE = Eye(turn=-0.95, tilt=0.72)  # so that the ball rolls towards the viewer
+USUAL_EYE = Eye(turn=-0.95, tilt=0.76)  # so that the ball rolls towards the viewer
 TURNS = {"j": (-0.2, 0), "l": (0.2, 0), "i": (0, 0.15), "k": (0, -0.15)}
 TRAIL_POINTS, TRAIL_NUMBERS = 330, 120_000
 MOST_MOVING_PIXELS = 450_000
@@ -53,6 +53,7 @@ class Landscape(View[Kind]):
         self.eye, self.zoom = USUAL_EYE, 1.0
         self.scene: Scene | None = None
         self._trail: tuple[Any, Trail] | None = None
+        self._dropped: Any = None  # how things stood when the ball was last dropped
         self._shown: Any = None  # what `scene` is of
         self._coming: tuple[Any, Future[Scene]] | None = None
         self._wanted: Canvas | None = None  # what the last frame would have liked
@@ -90,7 +91,7 @@ class Landscape(View[Kind]):
 
     def get_ready(self) -> None:
         if self.scene and len(self.scene.slice.centre) != len(self.here):
-            self.scene = self._coming = None
+            self.scene = self._coming = self._shown = None
         if self.picked and max(self.picked) >= len(self.here):
             self.picked = None
 
@@ -120,11 +121,15 @@ class Landscape(View[Kind]):
         if moving:
             scale = min(scale, (MOST_MOVING_PIXELS / frame.w / frame.h) ** 0.5)
         size = max(16, round(frame.w * scale)), max(16, round(frame.h * scale))
-        before = self.scene.slice if self.scene and moving else None
-        shown = (self.picked, self.zoom, self.eye, size, scale, background, before)
-        return Request(self.loss(), self.trail().weights, *shown)
+        before = self.scene.slice if self.scene and not self._for_picture else None
+        look = self.picked, self.zoom, self.eye, size, scale, background
+        return Request(self.loss(), self.trail().weights, *look, moving, before, self.just_dropped)
 
-    def _scene_for(self, pen: Pen, room: Box) -> Scene | None:
+    @property
+    def just_dropped(self) -> bool:
+        return self._dropped == (self.run, self.run.step, self.picked, self.zoom)
+
+    def _scene_for(self, pen: Pen, room: Box) -> Scene:
         self.get_ready()
         self._wanted = Canvas(room, pen.canvas.scale or 1.0, pen.theme.card)
         if self._for_picture and self._shown != (subject := self._subject(), True):
@@ -132,6 +137,8 @@ class Landscape(View[Kind]):
                 (subject, True),
                 make_scene(self._request(self._wanted, False)),
             )
+        if not self.scene:  # a rough one, while a worker starts
+            self.scene = make_scene(self._request(self._wanted._replace(scale=0.5), True))
         return self.scene
 
     # Drawing
@@ -155,8 +162,7 @@ class Landscape(View[Kind]):
             return
         room, caption = inside.cut_y(-38, gap=2)
         room = room.trim(120, 4, 0, 26) if self.eye.tilt == FROM_ABOVE else room
-        if not (scene := self._scene_for(pen, room)):
-            return
+        scene = self._scene_for(pen, room)
         frame, loss = scene.eye.frame(room), self.loss()
         pen.image(scene.colours, frame)
         now = float(loss.at(self.here[None])[0])
@@ -216,6 +222,8 @@ class Landscape(View[Kind]):
         count, held = f"{len(self.here):,}", f"{scene.held:.0%}"
         if self.picked:
             return f"A slice along 2 of the {count} weights. It holds {held} of the trail."
+        if self.just_dropped:
+            return f"A slice through {count} weights: the plane that the ball was dropped on."
         if not self.run.step:
             return f"A slice through {count} weights: the plane in which the way down begins."
         return f"A slice through {count} weights: the plane that best holds the trail ({held})."
@@ -252,6 +260,7 @@ class Landscape(View[Kind]):
         indices = self.picked or tuple(range(len(weights)))
         values = tuple(weights[list(indices)].astype(self.here.dtype).tolist())
         self.player.edit(Edit(0, "weight", "the ball dropped", (indices, values)), "the drop")
+        self._dropped = self.run, self.run.step, self.picked, self.zoom
         return "The ball goes on from there. Z takes it back."
 
     def switch_plane(self) -> Any:

@@ -22,6 +22,7 @@ class FillingView(View[Kind], Generic[Kind, Job]):
         super().__init__(player)
         self.end = 0  # the furthest step that has been shown
         self._wanted, self._horizons, self._moved = 0, 1, False
+        self._sought = False  # whether its clock has ever been moved
         self._made: tuple[Any, Job] | None = None
         self._run: Any = player.run
 
@@ -78,7 +79,7 @@ class FillingView(View[Kind], Generic[Kind, Job]):
         elif goal > self.horizon:
             self._horizons = -(-goal * self._horizons // self.horizon)
         self.get_ready()
-        self._wanted = goal
+        self._wanted, self._sought = goal, True
         if deadline == inf:
             self.job.work(goal=goal)
         self.end = max(self.end, self.step)
@@ -88,10 +89,16 @@ class FillingView(View[Kind], Generic[Kind, Job]):
         if deadline == inf:
             more = job.work(goal=self._wanted)
         else:  # there is no point in waiting for workers
+            if not (self._sought or self.player.playing or self._is_a_question):
+                self._wanted, self._sought = self.horizon, True  # sooner than stay blank
             more = job.work(perf_counter() if job.remote else deadline)
         self.end = max(self.end, self.step)
         moved, self._moved = self._moved, more  # the last of the work is drawn too
         return more or moved
+
+    @property
+    def _is_a_question(self) -> bool:
+        return self.player.waiting and not self.run.end
 
     def finished(self) -> bool:
         return self.step >= self.horizon

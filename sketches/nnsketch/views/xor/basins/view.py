@@ -146,7 +146,7 @@ class BasinsView(FillingView[Xor, Basins]):
         index = self.net_at(*self.start) if pointed is None else pointed
         title = "Nearest the start" if pointed is None else "This net"
         inside = pen.card(lower, title, self.values_text(index), name="net")
-        if basins.reached[index] >= 0:
+        if self.step and basins.reached[index] >= 0:
             draw = partial(cards.draw_net, pen, inside, basins, index, self.player.shared(Plane))
             pen.cached("basin", (basins, index, basins.reached[index]), inside.inset(-8), draw)
 
@@ -187,7 +187,7 @@ class BasinsView(FillingView[Xor, Basins]):
             click=lambda x, y: self.open(net_at(x, y)),
             remove=lambda x, y: self.move_to((axes.value(x, y), square.reach)),
             scroll=lambda way: self.zoom_out(way, axes.value(*pen.pointer)),
-            tip=lambda x, y: self.describe(net_at(x, y)),
+            tip=lambda x, y: self.describe(net_at(x, y)) if self.step else "",
             stops=lambda: axes.box.middles(16, 16),
         )
         for name, way in MOVES.items():
