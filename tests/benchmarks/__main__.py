@@ -12,6 +12,11 @@ PARTS = {
     "launch": "frames",
     "keys": "keys",
     "verdicts": "sentences",
+    "handwriting": "handwriting",
+    "pad": "handwriting",
+    "maps": "maps",
+    "map_views": "maps",
+    "map_answers": "maps",
     "features": "features",
     "endurance": "features",
 }

@@ -107,6 +107,7 @@ REFUSED = {
     "limit of 64x64": "a\n" + "##\n" * 65,
     "over 100,000 glyphs": "a\n##\n\n" * 100_002,
     "no letters": "\n\n",
+    "as p2 holds no numbers": "p1,p2,p3,p4,label\n1,,3,4,a\n5,,3,2,b\n",
     "--grid W H": "1,2,3,4,5,a\n5,4,3,2,1,b\n",
     "line 2: '-4' in column 2": "1,2,3,4,a\n5,-4,3,2,b\n",
 }
@@ -240,3 +241,9 @@ def test_a_pixel_table_takes_a_grid_and_keeps_rows_for_predicting(save):
     assert glyphs.pixels.tolist() == [[[0, 1, 1], [0, 0, 1]], [[1, 1, 1], [0, 0, 0]]]
     assert "Left out for a missing value: 1 line (2)." in notes
     assert np.isnan(read_grids(path, glyphs)[0]).any(axis=(1, 2)).tolist() == [False, True, False]
+
+
+def test_a_column_of_remarks_beside_the_pixels_is_left_out(save):
+    path = save("label,p1,p2,p3,p4,by\na,0,1,1,0,me\nb,1,0,0,1,you\n", "noted.csv")
+    assert_reads(path, "ab", [[[0, 1], [1, 0]], [[1, 0], [0, 1]]])
+    assert "Left out 1 column (by) with no numbers." in read_glyphs(path)[1]

@@ -128,7 +128,7 @@ def save_idx(path, array):
     return path
 
 
-@pytest.mark.parametrize("ending", ["-idx{}-ubyte", ".idx{}-ubyte"])
+@pytest.mark.parametrize("ending", ["-idx{}-ubyte", ".idx{}-ubyte", "-idx{}-ubyte.gz"])
 def test_mnists_four_files_are_a_split(tmp_path, digits, ending):
     for part, rows in (("train", slice(4)), ("t10k", slice(4, 6))):
         path = save_idx(tmp_path / f"{part}-images{ending.format(3)}", digits[0][rows])
@@ -154,7 +154,7 @@ def test_faulty_idx_files_are_refused_with_the_cause(tmp_path, digits):
         read_glyphs(images)
 
 
-@pytest.mark.parametrize("name", ["digits.csv"])
+@pytest.mark.parametrize("name", ["digits.csv", "digits.csv.gz"])
 @pytest.mark.parametrize("paper", [0, 255])
 def test_a_table_of_large_grids_is_fitted(tmp_path, digits, name, paper):
     levels = abs(paper - digits[0].reshape(6, -1).astype(int))

@@ -10,7 +10,7 @@ import numpy as np
 from nn_core.data import Array, Glyphs
 from nn_core.errors import InputError
 from nnsketch.files.glyphs.blocks import MOST_GLYPHS, Glyph, require_size
-from nnsketch.files.reading import natural
+from nnsketch.files.reading import counted, natural
 from nnsketch.files.tables.cells import plain
 from nnsketch.files.tables.headers import is_answer_name
 from nnsketch.files.tables.kinds import kind_of
@@ -40,17 +40,20 @@ def read_pixels(
         columns = [at for at in columns if at != answer]
         labels = [plain(cell) for cell in sheet.columns[answer].spelt()]
         sheet.notes.append(f"Took {sheet.names[answer]} as the label.")
+    others = [at for at in columns if np.isnan(sheet.columns[at].parsed.values).all()]
+    if others:
+        columns = [at for at in columns if at not in others]
+        listed = counted([sheet.names[at] for at in others], "column")
+        sheet.notes.append(f"Left out {listed} with no numbers.")
     if len({re.sub(r"\d+", "", sheet.names[at]) for at in columns}) == 1:  # numbered alike
         columns.sort(key=lambda at: natural(sheet.names[at]))
     width, height = like.pixels.shape[:0:-1] if like else grid or _grid(sheet, columns)
     if width * height != len(columns) or not columns:
+        cause = f", as {sheet.names[others[0]]} holds no numbers" if others else ""
+        cure = "give grids of the run's size" if like else "mend the columns, or use --grid W H"
         raise InputError(
-            f"its rows of {len(columns)} pixels do not make a grid of {width}x{height}: "
-            + (
-                "give grids of the run's size."
-                if like
-                else "drop other columns, or use --grid W H."
-            )
+            f"its rows of {len(columns)} pixels do not make a grid of {width}x{height}{cause}: "
+            f"{cure}."
         )
     require_size(1, height, width)
 
