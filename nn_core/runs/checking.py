@@ -18,6 +18,7 @@ from nn_core import randomness
 from nn_core.arrays import Array
 from nn_core.runs.experiment import State
 from nn_core.runs.run import Run
+from nn_core.runs.shortcuts import Shortcuts
 
 ROUNDING = 1e-6  # of a number, in one step. Over many steps it grows as their square root.
 MARGIN = 4  # a gap may be this many times the twins' own
@@ -39,9 +40,14 @@ class Verdict(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def check(run: Run[Any], result: Mapping[str, Any], patience: float = PATIENCE) -> Verdict:
+def check(
+    run: Run[Any],
+    result: Mapping[str, Any],
+    patience: float = PATIENCE,
+    shortcuts: Shortcuts | None = None,
+) -> Verdict:
     """`result` is what is claimed of its current step. It gives up after `patience` seconds."""
-    checker, began, reached = Checker(run, result), perf_counter(), 0
+    checker, began, reached = Checker(run, result, shortcuts), perf_counter(), 0
 
     def keep_time(step: int) -> None:
         nonlocal reached
@@ -87,8 +93,10 @@ def replay_note(run: Run[Any], seconds: float = 0.5) -> list[str]:
 
 
 class Checker:
-    def __init__(self, run: Run[Any], result: Mapping[str, Any]) -> None:
-        self.run, self.result = run, result
+    def __init__(
+        self, run: Run[Any], result: Mapping[str, Any], shortcuts: Shortcuts | None = None
+    ) -> None:
+        self.run, self.result, self.shortcuts = run, result, shortcuts or {}
         self.states = dict(zip(run.checkpoints.steps, run.checkpoints.items, strict=True))
         self.states.setdefault(run.step, run.state)
         self.history = dict(zip(run.history.steps, run.history.items, strict=True))
@@ -145,7 +153,10 @@ class Checker:
         replay, solved_at, rows = self.replay, self.run.solved_at, []
         replay.begin_at(first, start, solved_at if (solved_at or 0) < first else None)
         result = replay.result() if first == self.run.step else {}
+        ahead = self.shortcuts.get(first) if start is self.states[first] else None  # not a twin's
         for step in [*steps, last]:
+            if ahead and replay.step < ahead[0] < step:
+                replay.restore(*ahead)
             while replay.step < step and not replay.overflowed:
                 replay.seek(step, perf_counter() + 0.1)
                 keep_time(replay.step)

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import ceil
 from pathlib import Path
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from nn_core.errors import InputError
 from nn_core.runs import checking, homework, workers
 from nn_core.runs.lesson import Lesson
 from nn_core.runs.run import Run
+from nn_core.runs.shortcuts import Shortcuts, shortcuts
 from nnsketch import catalogue
 from nnsketch.files.runs.saving import LARGEST_FILE, Opened
 
@@ -126,17 +128,18 @@ def _mark_batch(paths: list[Path], task: Task) -> list[Mark]:
             files[path] = catalogue.open_run(path)
         except InputError as error:
             marks[path] = Mark(trouble=str(error))
-    for path in files:
+    runs = [opened.run for opened in files.values()]
+    for path, ways in zip(files, shortcuts(runs, perf_counter() + task.patience), strict=True):
         try:
-            marks[path] = _mark(files[path], task)
+            marks[path] = _mark(files[path], ways, task)
         except InputError as error:
             marks[path] = Mark(trouble=str(error))
     return [marks[path] for path in paths]
 
 
-def _mark(opened: Opened, task: Task) -> Mark:
+def _mark(opened: Opened, ways: Shortcuts, task: Task) -> Mark:
     run, lesson = opened.run, task.lesson
-    replay = checking.check(run, opened.result, task.patience)
+    replay = checking.check(run, opened.result, task.patience, ways)
     student = run.lesson.student if run.lesson else ""  # all that is taken from the file's lesson
     trouble, start = "", catalogue.constants_of(catalogue.usual_settings(run), run.data)
     if lesson and run.kind.name != task.sketch:

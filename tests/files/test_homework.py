@@ -3,12 +3,14 @@
 import csv
 import json
 import shutil
+from math import inf
 from pathlib import Path
 
 import pytest
 
 from driver import Driver, faults
 from nn_core import Edit
+from nn_core.runs.shortcuts import shortcuts
 from nnsketch import load, save, start
 
 HOMEWORK = """
@@ -190,6 +192,23 @@ def test_a_folder_of_presets_is_a_course():
     Path("term/course.txt").write_text("week 10\r\nintro.toml\r\n")
     driver.keys("p", *"./term", "Enter")
     assert menu() == ["week 10", "intro", "Week 2", ""]
+
+
+def test_a_class_replayed_side_by_side_gets_the_weights_of_each_run_alone(nnsketch):
+    set_homework()
+    runs = [start("xor", seed=n, learning_constant=1 + n).train(1110) for n in range(3)]
+    runs[0].change(learning_constant=3)
+    for number, run in enumerate(runs):
+        save(run.train(190), f"in/{number}.json")
+    for run, found in zip(runs, shortcuts(runs, inf), strict=True):
+        assert len(found) >= 3
+        for step, state in found.values():
+            run.seek(step)
+            assert state["weights"] == pytest.approx(run.state["weights"], rel=1e-5)
+    change = {"step": 1200, "kind": "constant", "name": "learning_constant", "value": 2.5}
+    rewrite(Path("in/2.json"), lambda saved: saved["edits"].append(change))
+    save(start("xor", seed=9).train(1300), "in/3.json")
+    assert [row["replays"] for row in marks(nnsketch)[1].values()] == ["yes", "yes", "no", "yes"]
 
 
 @pytest.mark.slow
