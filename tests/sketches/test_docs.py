@@ -77,7 +77,7 @@ def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / name
         assert target.exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+        assert not anchor or f"#-{anchor}\n" in target.read_text("utf-8").lower().replace(" ", "-")
 
 
 def test_the_tables_are_current():

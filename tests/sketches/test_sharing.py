@@ -102,6 +102,21 @@ def test_a_film_never_shows_the_future(name, last):
     assert (run.step, run.end, run.edits) == (last, last, edits)
 
 
+@pytest.mark.slow
+def test_the_windows_film_keeps_the_enlarged_card_and_the_chosen_axes(monkeypatch):
+    monkeypatch.setattr("nnsketch.app.film.KINDS", {".gif": ("GIF", "320 200")})
+    driver, axes = Driver("perceptron"), ("x", "bias")
+    driver.player.show("landscape", axes)
+    driver.player.pose(0)
+    driver.keys("m", "g")
+    driver.app.jobs.finish_film()
+    options = {"view": "landscape", "card": driver.player.enlarged, "size": (320, 200), "steps": 0}
+    render(driver.run, "chosen.gif", axes=axes, **options)
+    render(driver.run, "usual.gif", **options)
+    made = pixels("nnsketch-perceptron-0.gif")
+    assert (made == pixels("chosen.gif")).all() and (made != pixels("usual.gif")).any()
+
+
 @pytest.mark.parametrize("kind", ["pdf", "html"])
 def test_only_our_own_documents_are_replaced(kind, nnsketch):
     theirs = {"pdf": b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n", "html": b"<!doctype html>\n<p>Mine"}[kind]

@@ -1,18 +1,21 @@
 """A film or page of a run, made by `nnsketch render` in a process of its own."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 from pathlib import Path
+from typing import Any
 
 from nnsketch import catalogue
 from nnsketch.app.player import Player
 from nnsketch.errors import MachineError
 from nnsketch.files.runs.saving import save
 from nnsketch.files.writing import write
+from nnsketch.sketch import View
 
 KINDS = {
     ".gif": ("GIF", "1024 640"),
@@ -20,6 +23,14 @@ KINDS = {
     ".html": ("web page", "1280 800"),
 }
 RENDER = [sys.executable, "-P", "-m", "nnsketch", "render"]
+CHOICES = "NNSKETCH_VIEW_CHOICES"  # names the file in which the window passes them to its renderer
+
+
+def take_choices(view: View[Any]) -> None:
+    """In the renderer: set the view up as the person had it in the window."""
+    if name := os.environ.get(CHOICES):
+        for attribute, value in pickle.loads(Path(name).read_bytes()).items():
+            setattr(view, attribute, value)
 
 
 class Film:
@@ -27,6 +38,9 @@ class Film:
 
     def __init__(self, player: Player, theme: str, path: Path) -> None:
         self._run, self._path, self._cancelled = player.run.copy(), path, threading.Event()
+        self._choices = pickle.dumps(
+            {name: getattr(player.view, name) for name in player.view.choices}
+        )
         self.name, size = KINDS[path.suffix]
         self._options = ["--view", player.view.name, "--steps", str(player.clock.step)]
         self._options += ["--theme", theme, "--size", *size.split()]
@@ -46,9 +60,10 @@ class Film:
                 return write(self._path, lambda file: shutil.copyfileobj(made, file), False)
 
     def _render(self, command: list[str], folder: str) -> None:
-        log = Path(folder, "log.txt")
+        log, choices = Path(folder, "log.txt"), Path(folder, "choices")
+        choices.write_bytes(self._choices)
         # Its own temporary files go in our folder, so that none is left if it is killed.
-        variables = os.environ | dict.fromkeys(("TMPDIR", "TMP"), folder)
+        variables = os.environ | dict.fromkeys(("TMPDIR", "TMP"), folder) | {CHOICES: str(choices)}
         with log.open("wb") as said:
             child = subprocess.Popen(command, stdout=said, stderr=said, env=variables)
         while child.poll() is None:

@@ -8,6 +8,7 @@ from typing import NoReturn
 from nn_core.errors import InputError
 from nn_core.runs.settings import Declared, constant
 from nnsketch import catalogue, sharing
+from nnsketch.app.film import take_choices
 from nnsketch.app.opening import ask_columns, ask_name, read_run
 from nnsketch.app.player import Player
 from nnsketch.app.state import App
@@ -144,8 +145,9 @@ def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
 def render(arguments: list[str]) -> None:
     start, options = start_from("render", arguments, RenderOptions)
     kind = sharing.kind_of(options.out)
-    path = output_path(options.out, kind, start.inputs)
-    note(f"Saved {write(path, sharing.writer(_app(start, options), kind, options))}")
+    path, app = output_path(options.out, kind, start.inputs), _app(start, options)
+    take_choices(app.player.view)
+    note(f"Saved {write(path, sharing.writer(app, kind, options))}")
 
 
 def doctor(arguments: list[str]) -> int:
