@@ -18,6 +18,8 @@ PARTS = {
     "map_views": "maps",
     "map_answers": "maps",
     "features": "features",
+    "films": "sharing",
+    "marking": "sharing",
     "endurance": "features",
 }
 
