@@ -7,9 +7,17 @@ import tempfile
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
+import numpy as np
+from PIL import Image
+
+from nn_core.data import handwriting
 from nnsketch import catalogue, cli
 from nnsketch.app.controls import KEYS, key_name
+from nnsketch.app.player import Player
+from nnsketch.app.state import App
+from nnsketch.backend.pictures import Camera
 from nnsketch.files.presets import course, read_preset
+from nnsketch.views.letters.pad import Pad
 
 DOCS = Path(__file__).parent
 PICTURES = {
@@ -20,6 +28,7 @@ PICTURES = {
     "spiral.png": "--preset spiral",
     "hidden.png": "--preset spiral --view hidden --theme dark",
     "letters.png": "letters --steps 3",
+    "neurons.png": "--preset handwriting --view evolve",
     "robust.png": "--preset robust --theme dark",
 }
 PLAIN_FRAMES = {"perceptron": 150, "xor": 600, "letters": 1200}
@@ -44,6 +53,35 @@ def photograph(sketch: str, frame: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sketch.py").write_text(source, "utf-8")
         subprocess.run([sys.executable, Path(folder, "sketch.py")], check=True)
+
+
+def film_the_pad() -> None:
+    """A digit is drawn, the net learns to read it, and then it reads two more."""
+    player = Player(catalogue.sketch_named("letters"), catalogue.start("letters", "handwriting"))
+    player.show("draw")
+    pad, camera, frames = player.shared(Pad), Camera(App(player), (1152, 720)), []
+
+    def write(strokes: str, size: float, middle: tuple[int, int]) -> None:
+        pad.wipe()
+        path = handwriting.trace(strokes)
+        places = size * path[:, 1::-1] + middle
+        for at in range(1, len(path)):
+            if path[at, 2]:
+                pad.stroke(places[at - 1], places[at], erasing=False)
+            if at % 6 == 5:
+                frames.append(camera.picture())
+        frames.extend([camera.picture()] * 8)
+
+    write("12 41 72 63 44 / 44 75 87 59 18", 19, (112, 112))
+    for step in np.unique(np.geomspace(1, 1500, 22).astype(int)).tolist():
+        player.run.seek(step)
+        frames.extend([camera.picture()] * 2)
+    write("71 40 12 34 66 78 49 28 45 73 71", 10, (70, 150))
+    write("30 23 16 / 16 55 85 / 61 69", 15, (130, 90))
+    palette = frames[-1].quantize(96, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    path = DOCS / "pictures/handwriting.gif"
+    first.save(path, save_all=True, append_images=rest, duration=110, loop=0)
 
 
 def table(heading: str, rows: list[list[str]]) -> str:
@@ -85,5 +123,6 @@ if __name__ == "__main__":
         page.write_text(text, "utf-8")
     for name, line in PICTURES.items():
         cli.run(["render", *line.split(), "--out", str(DOCS / "pictures" / name)])
+    film_the_pad()
     for name, frame in PLAIN_FRAMES.items():
         photograph(name, frame)

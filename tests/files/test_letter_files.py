@@ -247,3 +247,8 @@ def test_a_column_of_remarks_beside_the_pixels_is_left_out(save):
     path = save("label,p1,p2,p3,p4,by\na,0,1,1,0,me\nb,1,0,0,1,you\n", "noted.csv")
     assert_reads(path, "ab", [[[0, 1], [1, 0]], [[1, 0], [0, 1]]])
     assert "Left out 1 column (by) with no numbers." in read_glyphs(path)[1]
+
+
+def test_labels_as_numpy_saves_them_are_plain_numbers(tmp_path):
+    np.savetxt(tmp_path / "saved.csv", np.c_[L_AND_T.reshape(2, 9), [7, 10]], delimiter=",")
+    assert_reads(tmp_path / "saved.csv", ("7", "10"), L_AND_T)

@@ -38,7 +38,7 @@ def read_pixels(
     if labelled or len(columns) > size:
         answer = sheet.find(label) if label else _label_column(sheet, columns)
         columns = [at for at in columns if at != answer]
-        labels = [plain(cell) for cell in sheet.columns[answer].spelt()]
+        labels = [_label(cell) for cell in sheet.columns[answer].spelt()]
         sheet.notes.append(f"Took {sheet.names[answer]} as the label.")
     others = [at for at in columns if np.isnan(sheet.columns[at].parsed.values).all()]
     if others:
@@ -71,6 +71,11 @@ def read_pixels(
     notes += sheet.notes
     rows = np.flatnonzero(kept)
     return [Glyph(f"line {sheet.lines[row]}", labels[row], pixels[row]) for row in rows], ink
+
+
+def _label(cell: str) -> str:
+    """NumPy saves a 7 as 7.000e+00."""
+    return f"{float(cell):g}" if re.fullmatch(r"\d\.\d+[eE][-+]?\d+", cell) else plain(cell)
 
 
 def _label_column(sheet: Sheet, columns: list[int]) -> int:
