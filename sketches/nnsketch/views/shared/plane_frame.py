@@ -96,10 +96,11 @@ def draw_legend(pen: Pen, box: Box, plane: Plane, upright: bool = False) -> None
         plane.brush = index
 
     brush, x, y = plane.brush % len(classes), box.x, box.y
-    fit = box.h // 24 - 1 if upright else box.w // min(60, max(map(pen.width, classes)) + 27)
+    fit = box.h // 24 if upright else box.w // min(60, max(map(pen.width, classes)) + 27)
     fit = max(1, min(len(classes), int(fit)))
     if fit < len(classes) and upright:
-        pen.text("…", x + 5, y + 24 * fit + 8, theme.muted)
+        pen.text("…", box.right, y + 11, theme.muted, "right")
+        box = box.trim(right=14)
     elif fit < len(classes):
         box = box.trim(right=pen.text("…", box.right, box.cy, theme.muted, "right"))
     for index in range(brush // fit * fit, min(len(classes), (brush // fit + 1) * fit)):
