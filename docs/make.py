@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import numpy as np
-from PIL import Image
 
 from nn_core.data import handwriting
 from nnsketch import catalogue, cli
@@ -16,6 +15,7 @@ from nnsketch.app.controls import KEYS, key_name
 from nnsketch.app.player import Player
 from nnsketch.app.state import App
 from nnsketch.backend.pictures import Camera
+from nnsketch.files.gif import write_gif
 from nnsketch.files.presets import course, read_preset
 from nnsketch.views.letters.pad import Pad
 
@@ -59,7 +59,7 @@ def film_the_pad() -> None:
     """A digit is drawn, the net learns to read it, and then it reads two more."""
     player = Player(catalogue.sketch_named("letters"), catalogue.start("letters", "handwriting"))
     player.show("draw")
-    pad, camera, frames = player.shared(Pad), Camera(App(player), (1152, 720)), []
+    pad, camera, frames = player.shared(Pad), Camera(App(player), (1024, 640)), []
 
     def write(strokes: str, size: float, middle: tuple[int, int]) -> None:
         pad.wipe()
@@ -70,18 +70,16 @@ def film_the_pad() -> None:
                 pad.stroke(places[at - 1], places[at], erasing=False)
             if at % 6 == 5:
                 frames.append(camera.picture())
-        frames.extend([camera.picture()] * 8)
+        frames.extend([camera.picture()] * 12)
 
     write("12 41 72 63 44 / 44 75 87 59 18", 19, (112, 112))
-    for step in np.unique(np.geomspace(1, 1500, 22).astype(int)).tolist():
+    for step in np.unique(np.geomspace(1, 1500, 16).astype(int)).tolist():
         player.run.seek(step)
-        frames.extend([camera.picture()] * 2)
+        frames.extend([camera.picture()] * 3)
     write("71 40 12 34 66 78 49 28 45 73 71", 10, (70, 150))
     write("30 23 16 / 16 55 85 / 61 69", 15, (130, 90))
-    palette = frames[-1].quantize(96, Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    path = DOCS / "pictures/handwriting.gif"
-    first.save(path, save_all=True, append_images=rest, duration=110, loop=0)
+    with (DOCS / "pictures/handwriting.gif").open("wb") as file:
+        write_gif(file, frames)
 
 
 def table(heading: str, rows: list[list[str]]) -> str:

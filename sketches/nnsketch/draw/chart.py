@@ -62,7 +62,7 @@ def chart(
     drawn = [curve for curve in curves if len(curve.xs)]
     named = [curve for curve in drawn if curve.name]
     x_end = max([x_end, *(curve.xs[-1] for curve in drawn)])
-    top = 1.0 if shares else 1.05 * max([1e-6, *(np.nanmax(curve.ys) for curve in named)])
+    top = 1.0 if shares else 1.05 * (max([0, *(np.nanmax(curve.ys) for curve in named)]) or 1)
     say: Callable[[float], str] = percent if shares else short
     counts = not shares and all(curve.ys[-1] % 1 == 0 for curve in named[-1:]) and top > 1
     keyed &= len(named) > 1
@@ -133,7 +133,11 @@ def error_card(pen: Pen, box: Box, run: Run[Any], baseline: float | None = None)
     """A run's error over time, with its edits marked and the curves it left behind as ghosts."""
     theme, name, now = pen.theme, run.experiment.error_name, run.measures
     error = plain(now["error"])
-    inside = pen.card(box, name.capitalize(), f"now {error}", error, name="error")
+    notes = [f"now {error}", error]
+    if "test_error" in now:
+        test = f"test {plain(now['test_error'])}"
+        notes = [f"training {error}, {test}", test]
+    inside = pen.card(box, name.capitalize(), *notes, name="error")
     if pen.hidden:
         return
 

@@ -16,7 +16,7 @@ from nnsketch.views.letters.flow import draw_flow
 from nnsketch.views.letters.grids import MOST_SHOWN, spelt
 from nnsketch.views.letters.individual import individual_card
 from nnsketch.views.letters.neurons import neurons_card
-from nnsketch.views.letters.population import draw_population
+from nnsketch.views.letters.population import MOST_NETS, draw_population
 from nnsketch.views.letters.portraits import portraits_card
 from nnsketch.views.letters.readings import readings_card
 from nnsketch.views.letters.view import LettersView
@@ -120,7 +120,8 @@ class EvolveView(LettersView):
         title = f"{settings.population:,} " + (
             f"nets for {whose}" if letters.populations > 1 else "whole nets"
         )
-        inside = pen.card(box, title, "best first", name="population")
+        note = f"the best {MOST_NETS}" if settings.population > MOST_NETS else "best first"
+        inside = pen.card(box, title, note, name="population")
         if pen.hidden:
             return
         if settings.spells_bits and letters.populations > 1:

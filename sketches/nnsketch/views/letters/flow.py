@@ -11,6 +11,7 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import blend
+from nnsketch.files.reading import how_many
 from nnsketch.views.letters.answers import BAR_ROW, draw_bars, draw_bits, draw_verdict
 from nnsketch.views.letters.grids import cells_box, draw_cells, draw_wall, ink
 from nnsketch.views.letters.neurons import MOST_NEURONS, weight_pictures
@@ -42,11 +43,12 @@ def draw_flow(
         columns = -(-min(len(layer), MOST_NEURONS) // rows)
         each = body.h / rows * (width / height if depth == 0 else 1)
         widths.append(min(each * columns + 30 * (columns == 1), 0.33 * box.w))
-    widths.append(min(0.3 * box.w, 190) if not bits else min(0.38 * box.w, 210))
-    scale = min(1, (box.w - 28 * len(widths)) / sum(widths))
-    gap = (box.w - scale * sum(widths)) / (len(widths) - 1)
-    lefts = box.x + np.cumsum([0, *(scale * w + gap for w in widths)])
-    rooms = [Box(x, body.y, scale * w, body.h) for x, w in zip(lefts, widths, strict=False)]
+    last = min(0.38 * box.w, 210) if bits else min(0.3 * box.w, 190)
+    scale = min(1, (box.w - last - 34 * len(widths)) / sum(widths))
+    widths = [*(scale * w for w in widths), last]
+    gap = (box.w - sum(widths)) / (len(widths) - 1)
+    lefts = box.x + np.cumsum([0, *(w + gap for w in widths)])
+    rooms = [Box(x, body.y, w, body.h) for x, w in zip(lefts, widths, strict=False)]
     arrived = np.clip(progress * (len(rooms) - 1) - np.arange(len(rooms) - 1), 0, 1)
     lit = np.clip(4 * arrived - 3, 0, 1)  # each layer lights as the signal reaches it
     if truth < 0:  # a person who is drawing should not wait for the answer
@@ -78,7 +80,7 @@ def draw_flow(
     draw_cells(pen, ink(pen, thought.grid), rooms[0])  # over the wires that leave it
 
     names: list[tuple[str, ...]] = [(f"{thought.grid.size} pixels",)]
-    names += [(f"{len(layer)} neurons", str(len(layer))) for layer in hidden]
+    names += [(how_many(len(layer), "neuron"), str(len(layer))) for layer in hidden]
     for words, room in zip(names, rooms, strict=False):
         pen.text(pen.fitting(words, room.w + gap), room.cx, headings.cy, pen.theme.muted, "centre")
     if bits:

@@ -41,7 +41,7 @@ class Pad:
 
     def open(self, grid: Array, label: str = "") -> None:
         """Show an example. The net gets exactly this grid, until the page is drawn on."""
-        side = max(grid.shape) * 4 // 3
+        side = max(grid.shape) * 6 // 5 + 2
         square = np.pad(grid, [((side - n) // 2, (side - n + 1) // 2) for n in grid.shape])
         self.page = np.clip(2 * enlarged(square, PAGE) - 0.4, 0, 1)
         self._grid = self.player.run.experiment.data, grid.copy()

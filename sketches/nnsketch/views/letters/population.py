@@ -19,7 +19,7 @@ ACTS = (
     "Only the best survive.",
     "Each survivor is copied.",
     "Every copy is changed at random.",
-    "All are scored, and the best move to the top.",
+    "All are scored, and sorted.",
 )
 MOST_NETS, MOST_WEIGHTS = 100, 70  # that are shown
 
