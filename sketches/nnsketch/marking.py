@@ -63,11 +63,13 @@ def mark(paths: Sequence[Path], task: Task) -> Iterator[Mark]:
     else:
         fresh = (each for batch in batches for each in _mark_batch(batch, task))
     marks: dict[str, Mark] = {}
-    for digest in digests:
+    for digest, path in zip(digests, paths, strict=True):
         if digest not in marks:
-            new = next(fresh)
-            marks[digest] = new._replace(identity=new.identity or digest)
-        yield marks[digest]
+            marks[digest] = next(fresh)
+        elif not marks[digest].replay:  # why it cannot be read must be said of this file
+            marks[digest] = _mark_batch([path], task)[0]
+        found = marks[digest]
+        yield found._replace(identity=found.identity or (digest if found.replay else str(path)))
 
 
 def sheet(names: Sequence[str], marks: Sequence[Mark], has_goal: bool) -> Iterator[Sequence[Any]]:
@@ -96,7 +98,7 @@ def sheet(names: Sequence[str], marks: Sequence[Mark], has_goal: bool) -> Iterat
 def _file_digest(path: Path) -> str:
     """Or its name, if it cannot be read. Opening it as a run will then say why."""
     try:
-        if 0 < path.stat().st_size <= LARGEST_FILE:
+        if path.is_file() and path.stat().st_size <= LARGEST_FILE:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:

@@ -97,6 +97,10 @@ class View(Generic[Kind]):
     def status(self) -> Diagnosis:
         return self.run.diagnose()
 
+    def hint(self) -> str:
+        """A key to try. It follows the status sentence in the window, but not on a page."""
+        return ""
+
     def finished(self) -> bool:
         """Whether the story is over, so that the player may rest."""
         return bool(self.run.measures["solved"])

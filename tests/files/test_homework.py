@@ -101,6 +101,16 @@ def test_each_way_of_missing_the_goal_fails_with_its_reason(nnsketch):
     assert rows["good"]["same run as"] == f"{Path('in/copy.json')}, {Path('in/longer.json')}"
 
 
+def test_files_that_cannot_be_read_get_a_row_each_and_are_no_copies(nnsketch):
+    set_homework()
+    for name in "ab":
+        Path(f"in/{name}.json").write_text("{")
+    code, rows = marks(nnsketch)
+    assert code == 2
+    for name in "ab":
+        assert rows[name]["why not"].startswith(f"{name}.json") and not rows[name]["same run as"]
+
+
 def test_data_is_known_by_its_rows_and_not_by_its_name(nnsketch):
     goal = 'may_change = ["learning_constant", "weights"]\ntest_accuracy = 0.9'
     set_homework(settings='data = "set.csv"', goal=goal)

@@ -10,7 +10,7 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from nnsketch import load
+from nnsketch import load, play, start
 
 pytestmark = pytest.mark.slow
 QUIET = "headless disable-gpu disable-quic no-first-run disable-background-networking"
@@ -109,3 +109,12 @@ def test_the_answer_waits_to_be_asked_for_and_users_text_stays_text(browser, nns
     page["answer"].find_element("tag name", "summary").click()
     assert f"watch {ODD}" in page["answer"].text
     assert page["step"].text == "step 0" and not browser.get_log("browser")
+
+
+def test_a_notebooks_player_works_inside_its_frame(browser):
+    player = play(start("xor", "stuck").train(2), size=(320, 200), card="error")
+    Path("notebook.html").write_text(f"<meta charset=utf-8>{player._repr_html_()}", "utf-8")
+    page = Page(browser, "notebook.html")
+    browser.switch_to.frame(0)
+    page["scrubber"].send_keys(Keys.END)
+    assert page["step"].text == "step 2" and page["question"].text.startswith("Same net")

@@ -205,7 +205,8 @@ class Player:
             return Diagnosis("learning", self.run.lesson.question)
         if not self.playing or self.clock is not self.run:
             self._status = SteadyStatus()
-        return self._status.say(self.view.status())
+        status = self._status.say(self.view.status())
+        return status._replace(sentence=f"{status.sentence} {self.view.hint()}".rstrip())
 
     # What the autosave keeps
 

@@ -83,7 +83,7 @@ def read_preset(name: str) -> Preset:
     """A built-in preset by name, or a TOML file."""
     path = FOLDER / f"{name}.toml" if name in course() else user_path(name)
     if path.is_dir():
-        raise InputError(f"{name} is a course, which only the window opens: name one of its files.")
+        raise InputError(f"{name} is a whole course: name one of its .toml files.")
     if not path.is_file():
         raise InputError(f"There is no preset or file {name}: try {', '.join(course())}.")
     if path.stat().st_size > LARGEST_FILE:

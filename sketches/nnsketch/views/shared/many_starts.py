@@ -84,10 +84,14 @@ class ManyStarts(StartsView):
             words += " The commonest trouble is “{}” ({:,}).".format(*failures[0])
         if not self.finished():
             return Diagnosis("learning", words)
-        words += " Press K to pin this result, then change a constant." * (not self.pins)
         if solved == starts.count:
             return Diagnosis("solved", words)
         return Diagnosis("trouble" if failures else "learning", words)
+
+    def hint(self) -> str:
+        return "Press K to pin this result, then change a constant." * (
+            self.finished() and not self.pins
+        )
 
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(min(box.h - 24, box.w - 330))

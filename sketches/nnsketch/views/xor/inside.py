@@ -73,9 +73,12 @@ class InsideView(View[Xor]):
             words += f" That is one of {len(update.rows):,} examples, whose gradients are averaged."
         elif self.run.experiment.output_first and settings.hidden:
             words += " Output-first: hidden deltas use weights that have already changed."
+        return Diagnosis("learning", words)
+
+    def hint(self) -> str:
         if self.answered < len(self.arithmetic):
-            return Diagnosis("learning", f"{words} Work out the next number; L shows it.")
-        return Diagnosis("learning", f"{words} Press L to work through it line by line.")
+            return "Work out the next number; L shows it."
+        return "Press L to work through it line by line."
 
     def draw(self, pen: Pen, box: Box) -> None:
         left, right = box.cut_x(max(0.49 * box.w, box.w - 480))
