@@ -154,10 +154,10 @@ class Sweep(Batches[Outcomes]):
         """Arrays of (cells, starts)."""
         return Outcomes(*self._found[stop].reshape(len(Outcomes._fields), -1, self.starts))
 
-    def shares(self, stop: int) -> tuple[Array, Array]:
-        """The steps up to this stop, and at each the share of every cell that is solved."""
-        solved = self._found[: stop + 1, Outcomes._fields.index("solved")]
-        return np.array(self.stops[: stop + 1]), solved.reshape(stop + 1, -1, self.starts).mean(-1)
+    def over_time(self, measure: Measure, stop: int, cells: list[int]) -> Array:
+        """(cells, stops): their scores at each stop up to this one."""
+        found = self._found[: stop + 1].reshape(stop + 1, len(Outcomes._fields), -1, self.starts)
+        return self.scores(measure, Outcomes(*found[:, :, cells].swapaxes(0, 1))).value.T
 
     def scores(self, measure: Measure, found: Outcomes) -> Estimate:
         """A median of steps counts only where most starts were solved, or the lucky few would

@@ -41,6 +41,7 @@ class Square(NamedTuple):
 class Reached(NamedTuple):
     solved_at: Array  # or -1
     weights: Array
+    error: Array
     logic: Array  # for a gate, bit k is set if a neuron of the first layer became LOGIC[k]
 
 
@@ -71,6 +72,7 @@ class Basins(Batches[Reached]):
         self.solved_at = np.full(count, NEVER, np.int32)
         self.solution = np.zeros(count, np.int32)  # a number for each kind of solution
         self.weights = np.zeros((count, recipe.solo.weights.shape[1]), np.float32)
+        self.error = np.full(count, np.nan)
         self.turns = 0
 
         varied: dict[str | int, Array] = {at: np.full(count, value) for at, value in typed.items()}
@@ -89,15 +91,16 @@ class Basins(Batches[Reached]):
     def look(starts: Starts[Xor], until_solved: bool) -> Reached:
         nets = [each for _, each in starts.stack.experiments()]
         weights = np.concatenate([each.weights for each in nets])
-        if not nets[0].task.is_gate:
-            return Reached(starts.solved_at, weights, np.zeros(0))
         with np.errstate(all="ignore"):
+            error = np.concatenate([each.measure()["error"] for each in nets])
+            if not nets[0].task.is_gate:
+                return Reached(starts.solved_at, weights, error, np.zeros(0))
             logic = np.concatenate([logic_of(each) for each in nets])
-        return Reached(starts.solved_at, weights, np.bitwise_or.reduce(1 << logic, axis=1))
+        return Reached(starts.solved_at, weights, error, np.bitwise_or.reduce(1 << logic, axis=1))
 
     def keep(self, batch: Batch, step: int, found: Reached) -> None:
         rows, signs = batch.rows, found.weights[:, self.square.weights] >= 0
-        self.reached[rows], self.weights[rows] = step, found.weights
+        self.reached[rows], self.weights[rows], self.error[rows] = step, found.weights, found.error
         self.solved_at[rows] = np.where(found.solved_at < 0, NEVER, found.solved_at)
         self.solution[rows] = found.logic if len(found.logic) else signs @ (1, 2)
         self.turns += 1

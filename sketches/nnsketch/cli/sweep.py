@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from nn_core.errors import InputError
+from nn_core.runs.outcomes import median
 from nn_core.runs.settings import constant
 from nn_core.runs.sweep import ERROR, SOLVED, STEPS, TEST_ACCURACY, Sweep
 from nnsketch import signals
@@ -76,9 +77,9 @@ def _save(job: Sweep, path: Path, theme: str) -> Path:
 
 
 def _heading(job: Sweep) -> str:
-    grid, nets = job.grid, {recipe.solo.net_name for recipe, _ in job.grid.groups}
+    grid = job.grid
     length = "until solved" if job.until_solved else how_many(job.stops[-1], grid.solo.step_name)
-    title = titled(grid.solo) if len(nets) == 1 else grid.kind.name
+    title = titled(grid.solo) if words.net_name(job) else grid.kind.name
     return f"{title}: {how_many(job.starts, 'start')} a cell, {length}"
 
 
@@ -93,17 +94,17 @@ def _table(job: Sweep) -> list[str]:
             rows.append([value_text(value), *(words.score_text(measure, each) for each in row)])
         return [f"  {words.measure_name(job, measure)}; --json has the rest", *_aligned(rows)]
 
-    rankings = [job.ranking(measure=each) for each in (SOLVED, STEPS, ERROR, TEST_ACCURACY)]
-    rankings = [ranking for ranking in rankings if len(ranking.order)]
+    found, solved = job.outcomes(), job.ranking(measure=SOLVED).scores
+    medians = {m: median(getattr(found, m.name)).value for m in (STEPS, ERROR, TEST_ACCURACY)}
+    medians = {m: values for m, values in medians.items() if not np.isnan(values).all()}
     nets = {cell: recipe.solo.net_name for recipe, cells in grid.groups for cell in cells}
     differ = len(set(nets.values())) > 1
-    rows = [[*names, *["net"] * differ, *(words.measure_name(job, r.measure) for r in rankings)]]
-    rows[0][len(names) + differ] += " (95% interval)"
+    titles = (words.measure_name(job, measure) for measure in medians)
+    rows = [[*names, *["net"] * differ, "share solved (95% interval)", *titles]]
     for cell in np.flatnonzero(job.finished()).tolist():
-        solved = words.estimate_text(SOLVED, rankings[0].scores, cell)
-        medians = [words.score_text(r.measure, r.scores.value[cell]) for r in rankings[1:]]
-        values = map(value_text, grid.values[cell].values())
-        rows.append([*values, *[nets[cell].removesuffix(" net")] * differ, solved, *medians])
+        values, net = map(value_text, grid.values[cell].values()), nets[cell].removesuffix(" net")
+        scores = (words.score_text(measure, each[cell]) for measure, each in medians.items())
+        rows.append([*values, *[net] * differ, words.estimate_text(SOLVED, solved, cell), *scores])
     return _aligned(rows)
 
 

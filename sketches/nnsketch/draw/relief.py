@@ -11,11 +11,11 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Align, Pen
 from nnsketch.draw.ramps import LEVELS, channels, packed, ramp
 
-LAND = ramp(0x23237A, 0x1E62B8, 0x1A98CC, 0x27BFB8, 0x7FDB9E, 0xEDEB98, 0xFFC275, 0xFF8F66)
+LAND = ramp(0x2A2A8F, 0x1E62C0, 0x1A98CC, 0x27BFB8, 0x7FDB9E, 0xEDEB98, 0xFFC275, 0xFF8F66)
 TALL, BASE = 0.8, 0.07  # the highest peak and the plinth, where the ground is 2 across
 CONTOURS = 16
 FINE = 256  # the heights are smoothed to this many a side
-LIGHTS, FULL_LIGHT = 160, 128
+LIGHTS, FULL_LIGHT = 184, 128
 FROM_ABOVE = np.pi / 2
 
 
@@ -96,15 +96,19 @@ def paint(
     """(rows, columns) colours. Heights are square roots, and LAND follows what they are roots of:
     from `floor` squared at height 0, to 1. Lines are about `zoom` pixels wide.
     """
-    height, light, inside = _seen(heights, eye, *size)
+    height, light, cover = _seen(heights, eye, *size)
     down, across = np.gradient(height * CONTOURS)
     steep = np.hypot(down, across) + 1e-6  # contours a pixel
     away = np.abs((height * CONTOURS + 0.5) % 1 - 0.5) / steep  # pixels to the nearest
     line = (0.45 * zoom + 0.5 - away).clip(0, 1) * (1.25 - 5 * zoom * steep).clip(0, 1)
-    light *= 1 - 0.3 * line * (height > 0.01) * (height < 0.99)
-    level = ((floor + (1 - floor) * height).clip(0, 1) ** 2 * (LEVELS - 1)).astype(np.intp) * LIGHTS
+    share = (floor + (1 - floor) * height).clip(0, 1) ** 2
+    ink = np.where(share < 0.16, np.float32(0.22), np.float32(-0.28))  # pale on the darkest ground
+    light *= 1 + ink * line * (height > 0.01) * (height < 0.99)
+    level = (share * (LEVELS - 1)).astype(np.intp) * LIGHTS
     colours = _lit().take(level + (light * FULL_LIGHT).clip(0, LIGHTS - 1).astype(np.intp))
-    return np.where(inside, colours, np.uint32(background))
+    rim, behind = np.nonzero((cover > 0) & (cover < 1)), channels(background)
+    colours[rim] = packed(behind + (channels(colours[rim]) - behind) * cover[rim][:, None])
+    return np.where(cover > 0, colours, np.uint32(background))
 
 
 def halved(colours: Array) -> Array:
@@ -115,7 +119,7 @@ def halved(colours: Array) -> Array:
 
 
 def _seen(heights: Array, eye: Eye, columns: int, rows: int) -> tuple[Array, Array, Array]:
-    """The height and the light at each pixel, and whether it shows land at all.
+    """The height and the light at each pixel, and how much of it land covers.
 
     Each column of pixels looks along one line of ground, from the near edge to the far one.
     Ground shows where it rises above all that is in front of it.
@@ -144,8 +148,9 @@ def _seen(heights: Array, eye: Eye, columns: int, rows: int) -> tuple[Array, Arr
     found = np.empty((columns, rows), np.complex64)
     for column in range(columns):
         found[column] = np.interp(ups, skyline[column], ground[column])
-    inside = (ups[:, None] >= skyline[:, 0]) & (ups[:, None] <= skyline[:, -1])
-    return np.ascontiguousarray(found.real.T), np.ascontiguousarray(found.imag.T), inside
+    ups = ups[:, None].astype(np.float32)
+    cover = 0.5 + np.minimum(ups - skyline[:, 0], skyline[:, -1] - ups) * float(rows / seen.h)
+    return np.ascontiguousarray(found.real.T), np.ascontiguousarray(found.imag.T), cover
 
 
 def _light(heights: Array, eye: Eye) -> Array:
@@ -163,7 +168,9 @@ def _light(heights: Array, eye: Eye) -> Array:
 
 @lru_cache(maxsize=1)
 def _lit() -> Array:
-    """Each level's colour in each light. Shadows lean towards blue, and highlights to white."""
+    """Each level's colour in each light. Shadows and highlights both lean towards blue."""
     light, colours = (np.arange(LIGHTS) / FULL_LIGHT)[:, None], channels(LAND)[:, None]
     shaded = colours * np.minimum(light, 1) ** np.array([0.95, 1.15, 0.62])
-    return packed(shaded + (255 - shaded) * np.maximum(light - 1, 0) * 1.3).ravel()
+    return packed(
+        shaded + (0.6 * (255 - shaded) + 0.5 * shaded + (0, 30, 70)) * np.maximum(light - 1, 0)
+    ).ravel()

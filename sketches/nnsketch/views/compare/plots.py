@@ -12,7 +12,7 @@ from nnsketch.draw.numbers import short, ticks
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.ramps import along, colour_bar, is_light, ramp
 from nnsketch.draw.theme import WHITE, faded
-from nnsketch.views.compare.words import score_text
+from nnsketch.views.compare.words import interval_text, score_text
 
 # From worst to best. As in the basins, failure is dark in every theme.
 HEAT = ramp(0x10142B, 0x3A2272, 0x7E2A8C, 0xC73E7A, 0xF0685A, 0xFBA457, 0xFFDF85)
@@ -101,12 +101,7 @@ def heat_map(pen: Pen, box: Box, bar: Box, sweep: Sweep, ranking: Ranking) -> li
         for cell, colour in zip(cells, colours.tolist(), strict=True):
             pen.rect(Box(*map(round, cell.inset(1.2))), colour, 4)
 
-    texts = [score_text(measure, value) for value in values.tolist()]
-    for brief in (texts, [_brief(measure, value) for value in values.tolist()]):
-        if cells[0].h >= 18 and pen.width(max(brief, key=len)) + 10 < cells[0].w:
-            for cell, words, colour in zip(cells, brief, colours.tolist(), strict=True):
-                pen.text(words, cell.cx, cell.cy, DARK if is_light(colour) else WHITE, "centre")
-            break
+    _write_scores(pen, cells, colours, ranking)
     label_across(pen, rows[0], across)
     for row in range(0, len(up), int(np.ceil(17 / cells[0].h))):
         pen.text(up[row], plot.x - 7, rows[row][0].cy, theme.muted, "right", room=margin - 6)
@@ -120,14 +115,32 @@ def heat_map(pen: Pen, box: Box, bar: Box, sweep: Sweep, ranking: Ranking) -> li
     return cells
 
 
+def _write_scores(pen: Pen, cells: list[Box], colours: Array, ranking: Ranking) -> None:
+    """With their intervals if there is room, and in brief or not at all if there is little."""
+    measure, scores, room = ranking.measure, ranking.scores, cells[0].inset(5)
+
+    def fit(texts: list[str]) -> bool:
+        return room.h >= 8 and pen.width(max(texts, key=len)) < room.w
+
+    texts = [score_text(measure, value) for value in scores.value.tolist()]
+    if not fit(texts) and not fit(texts := [_brief(measure, v) for v in scores.value.tolist()]):
+        return
+    ends = [interval_text(measure, scores, at) for at in range(len(cells) * (room.h > 44))]
+    for at, cell in enumerate(cells):
+        ink = DARK if is_light(colours[at]) else WHITE
+        if ends and fit(ends):
+            pen.text(texts[at], cell.cx, cell.cy - 11, ink, "centre", 24, room.w)
+            pen.text(ends[at], cell.cx, cell.cy + 14, ink, "centre")
+        else:
+            pen.text(texts[at], cell.cx, cell.cy, ink, "centre")
+
+
 def _brief(measure: Measure, value: float) -> str:
     if not np.isfinite(value):
         return "–"
-    return (
-        f"{np.floor(100 * value + 0.5 * (value < 0.99)):.0f}"
-        if measure.is_share
-        else short(float(f"{value:.2g}"), 1e4).replace("0.", ".", value < 1)
-    )
+    if measure.is_share:  # only all of them is 100
+        return str(min(round(100 * value), 99 + (value == 1)))
+    return short(float(f"{value:.2g}"), 1e4).removeprefix("0" * (value > 0))
 
 
 def curve(pen: Pen, box: Box, sweep: Sweep, stop: int, ranking: Ranking) -> list[Box]:

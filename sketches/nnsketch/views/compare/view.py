@@ -10,7 +10,17 @@ import numpy as np
 
 from nn_core.errors import InputError
 from nn_core.runs.diagnosis import Diagnosis
-from nn_core.runs.sweep import MEASURES, Grid, Measure, Ranking, Setup, Sweep
+from nn_core.runs.sweep import (
+    MEASURES,
+    SOLVED,
+    STEPS,
+    TEST_ACCURACY,
+    Grid,
+    Measure,
+    Ranking,
+    Setup,
+    Sweep,
+)
 from nnsketch.axes import axis_of
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.draw.chart import Curve, chart
@@ -26,7 +36,8 @@ from nnsketch.widgets import Number, Widget, widgets
 HORIZON, STOPS = 20_000, 80
 BUDGET = 6e9  # numbers to work out: 10 to 20 seconds on two cores
 START_COUNTS = (200, 100, 64, 32, 16, 8)
-MOST_NETS = 16_384
+FAIR_STARTS, MOST_NETS = 32, 16_384
+ROUND_STEPS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
 
 
 class CompareView(FillingView[Any, Sweep]):
@@ -88,16 +99,20 @@ class CompareView(FillingView[Any, Sweep]):
         steps = min(HORIZON, self.run.experiment.limit)
         for most in (16, 8, 6) if self.axes[1:] else (16, 8):
             grid = self.grid(most)
-            if grid.work(32, steps) <= BUDGET:
+            if grid.work(FAIR_STARTS, steps) <= BUDGET:
                 break
+        # Steps give way first, down to a quarter; then starts; and then steps again.
         counts = [count for count in START_COUNTS if count * len(grid.values) <= MOST_NETS]
-        starts = next((n for n in counts if grid.work(n, steps) <= BUDGET), START_COUNTS[-1])
-        shorter = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
-        lengths = [steps, *(length for length in reversed(shorter) if 10 <= length < steps)]
-        steps = next((n for n in lengths if grid.work(starts, n) <= BUDGET), lengths[-1]) * horizons
+        lengths = [steps, *(length for length in ROUND_STEPS[::-1] if 10 <= length < steps)]
+        long = [length for length in lengths if 4 * length >= steps]
+        sizes = [(count, length) for length in long for count in counts if count >= FAIR_STARTS]
+        sizes += [(count, long[-1]) for count in counts]
+        sizes += [(START_COUNTS[-1], length) for length in lengths[len(long) - 1 :]]
+        starts, steps = next((size for size in sizes if grid.work(*size) <= BUDGET), sizes[-1])
+        steps *= horizons
         later = [int(stop) for stop in ticks(1, steps, STOPS + 21, whole=True)]
         return Sweep(
-            grid, starts, sorted({0, *(s for s in shorter if s < later[0]), *later, steps})
+            grid, starts, sorted({0, *(s for s in ROUND_STEPS if s < later[0]), *later, steps})
         )
 
     def grid(self, most: int) -> Grid:
@@ -160,10 +175,13 @@ class CompareView(FillingView[Any, Sweep]):
             pen.cached(
                 "setting", (sweep, self.stop, cell, self.trained < 0), inside.inset(-4), draw
             )
-        inside = pen.card(lower, "Over time", "share solved")
-        if self.trained >= 0:
-            draw = partial(self.draw_over_time, pen, inside, cell)
-            key = sweep, self.stop, cell, self.present, pen.points_at(inside) and pen.pointer
+        measure = SOLVED if ranking.measure is STEPS else ranking.measure
+        name = words.measure_name(sweep, measure)
+        inside = pen.card(lower, "Over time", name, name.removeprefix("median "))
+        if self.trained >= 0 and cell is not None:
+            draw = partial(self.draw_over_time, pen, inside, measure, cell)
+            pointer = pen.points_at(inside) and pen.pointer
+            key = sweep, self.stop, measure, cell, self.present, pointer
             pen.cached("over time", key, inside.inset(-10), draw)
 
     def main_card(self, pen: Pen, box: Box) -> int | None:
@@ -172,6 +190,8 @@ class CompareView(FillingView[Any, Sweep]):
         title, unit = words.measure_name(sweep, ranking.measure), sweep.grid.solo.step_name
         when = "until solved" if sweep.until_solved else f"at {unit} {sweep.stops[stop]:,}"
         notes = f"{sweep.starts:,} starts each, {when}", f"{sweep.starts:,} starts each"
+        if pen.bare and (net := words.net_name(sweep)):
+            notes = f"{net}, {notes[0]}", notes[0]
         buttons = [("measure", self.ask_measure, "v")]
         inside = pen.card(
             box, title.capitalize(), *notes, name="sweep", hint="click to apply", buttons=buttons
@@ -197,7 +217,7 @@ class CompareView(FillingView[Any, Sweep]):
             else:
                 self._cells = plots.curve(pen, plot, sweep, stop, ranking)
                 key = "with 95% intervals" + "   small dots: single starts" * (
-                    ranking.measure.name != "solved"
+                    ranking.measure is not SOLVED
                 )
             pen.text(key.strip(), top.right, top.cy, pen.theme.muted, "right", room=top.w - 210)
             if self.present is not None and not self.given:
@@ -258,18 +278,22 @@ class CompareView(FillingView[Any, Sweep]):
             ends = words.interval_text(measure, scores, cell)
             pen.text(ends, row.x + used, row.cy + 11, theme.muted, room=row.w - used)
 
-    def draw_over_time(self, pen: Pen, box: Box, cell: int | None) -> None:
-        """That cell's share solved, among the others of its row."""
-        sweep, theme = self.job, pen.theme
-        (steps, shares), width = sweep.shares(self.stop), len(sweep.grid.axes[0].values)
-        first = (cell or 0) // width * width
-        row = shares[:, first : first + width].T
-        curves = [Curve("", steps, each, theme.rule, 1) for each in row if each.any()]
-        names = {self.present: ("this run", theme.muted), cell: ("above", theme.good)}
-        for at, (name, colour) in names.items():
-            if at is not None:
-                curves.append(Curve(name, steps, shares[:, at], colour, 2.4))
-        chart(pen, box, sweep.grid.solo.step_name, curves, shares=True, x_end=self.horizon)
+    def draw_over_time(self, pen: Pen, box: Box, measure: Measure, cell: int) -> None:
+        """That cell's score, among the others of its row."""
+        sweep, theme, width = self.job, pen.theme, len(self.job.grid.axes[0].values)
+        looks = [(at + cell // width * width, "", theme.rule, 1.0) for at in range(width)]
+        if self.present not in (None, cell):
+            looks.append((self.present or 0, "this run", theme.muted, 2))
+        looks.append((cell, "above", theme.good, 2.4))
+        steps = np.array(sweep.stops[: self.stop + 1])
+        scores = sweep.over_time(measure, self.stop, [look[0] for look in looks])
+        curves = [
+            Curve(name, steps[known], values[known], colour, line)
+            for (_, name, colour, line), values, known in zip(
+                looks, scores, np.isfinite(scores), strict=True
+            )
+        ]
+        chart(pen, box, sweep.grid.solo.step_name, curves, measure.is_share, self.horizon)
 
     # Actions
 
@@ -306,7 +330,7 @@ class CompareView(FillingView[Any, Sweep]):
         options = [
             Option(words.measure_name(sweep, measure).capitalize(), measure)
             for measure in MEASURES
-            if tested or measure.name != "test_accuracy"
+            if tested or measure is not TEST_ACCURACY
         ]
         options.insert(0, Option("Whichever tells the settings apart", None))
         return menu("Compare by what?", "", options, partial(setattr, self, "measure"))

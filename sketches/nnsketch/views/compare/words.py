@@ -21,7 +21,8 @@ def score_text(measure: Measure, value: float) -> str:
     if isnan(value):
         return "–"
     if measure.is_share:
-        return f"{value:.1%}" if 0.99 < value < 1 or 0 < value < 0.01 else f"{value:.0%}"
+        close = 0 < value < 1 and (measure is TEST_ACCURACY or not 0.01 <= value <= 0.99)
+        return f"{value:.1%}" if close else f"{value:.0%}"
     return f"{value:,.0f}" if measure is STEPS else plain(value)
 
 
@@ -39,6 +40,12 @@ def estimate_text(measure: Measure, scores: Estimate, cell: int) -> str:
 def axis_name(sweep: Sweep, axis: int) -> str:
     label = sweep.grid.settings[0].label_of(sweep.grid.axes[axis].name)
     return label if label[1:2].isdigit() else label[0].lower() + label[1:]
+
+
+def net_name(sweep: Sweep) -> str:
+    """The net that every cell has, if they all have the same."""
+    names = {recipe.solo.net_name for recipe, _ in sweep.grid.groups}
+    return names.pop() if len(names) == 1 else ""
 
 
 def setting_text(sweep: Sweep, cell: int) -> str:
@@ -62,7 +69,7 @@ def verdict(sweep: Sweep, ranking: Ranking, stop: int = -1) -> str:
             (sweep.outcomes(stop).solved_at[order[0]] >= 0).any(),
         )
         return (
-            f"{tied:,} settings share the best {name}, {score}, so their intervals overlap. "
+            f"{tied:,} settings tie for the best {name}, {score}, so their intervals overlap. "
             f"The {'quickest' if quick else 'least wrong'} is {setting_text(sweep, order[0])}."
         )
     if not len(rivals):

@@ -219,7 +219,7 @@ class Landscape(View[Kind]):
             name_edge(pen, scene.eye, frame, room, axis, words)
 
     def caption(self, scene: Scene) -> str:
-        count, held = f"{len(self.here):,}", f"{scene.held:.0%}"
+        count, held = f"{len(self.here):,}", f"{int(100 * scene.held + 1e-6)}%"
         if self.picked:
             return f"A slice along 2 of the {count} weights. It holds {held} of the trail."
         if self.just_dropped:

@@ -10,10 +10,18 @@ from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen, saying
 from nnsketch.draw.ramps import colour_bar
 from nnsketch.views.shared.plane import Plane
-from nnsketch.views.xor.basins.painting import GREY, STUCK, Painter, Tally, shades
+from nnsketch.views.xor.basins.painting import (
+    ERRORS,
+    GREY,
+    STUCK,
+    Painter,
+    Tally,
+    error_range,
+    shades,
+)
 from nnsketch.views.xor.names import neuron_names
 
-ROW = 24
+ROW, ROOMY_ROW = 24, 36
 MOST_NEURONS = 4  # that get a small map
 
 
@@ -35,7 +43,7 @@ def badge(pen: Pen, x: float, y: float, number: int, colour: int) -> None:
 
 
 def draw_solutions(
-    pen: Pen, box: Box, basins: Basins, painter: Painter, tally: Tally
+    pen: Pen, box: Box, basins: Basins, painter: Painter, tally: Tally, by_error: bool
 ) -> int | None:
     """A list, commonest first, above the scale of shades. Returns the one that is pointed at."""
     theme, pointed = pen.theme, None
@@ -43,9 +51,13 @@ def draw_solutions(
     fits = max(2, int(listing.h // ROW))
     counts = list(tally.counts.items())
     shown = counts[: fits - 1 - (len(counts) >= fits)]
-    rows = (Box(box.x, box.y + ROW * row, box.w, ROW) for row in range(fits))
+    tall = min(ROOMY_ROW, listing.h // min(fits, max(len(counts) + 1, 7)))
+    rows = (Box(box.x, box.y + tall * row, box.w, tall) for row in range(fits))
 
-    def entry(row: Box, words: str, count: int) -> None:
+    def entry(row: Box, words: str, count: int, colour: int) -> None:
+        length = (row.w - 27) * count / tally.nets
+        if tall >= ROW + 5:
+            pen.rect(Box(row.x + 27, row.cy + 11, length, 3), colour, 1.5)
         used = pen.text(share_text(count, tally.nets), row.right, row.cy, theme.muted, "right")
         pen.text(words, row.x + 27, row.cy, room=row.w - 33 - used)
         pen.spot(row, tip=saying(f"{words}: {count:,} of {tally.nets:,} starts"))
@@ -55,14 +67,18 @@ def draw_solutions(
             pen.rect(row.trim(-6, 0, -6, 0), theme.picked, 6)
             pointed = solution
         badge(pen, row.x + 10, row.cy, number, painter.colour(solution))
-        entry(row, basins.describe(solution), count)
+        entry(row, basins.describe(solution), count, painter.colour(solution))
     if rest := counts[len(shown) :]:
-        entry(next(rows), f"{len(rest)} rarer ones", sum(count for _, count in rest))
+        entry(next(rows), f"{len(rest)} rarer ones", sum(count for _, count in rest), theme.faint)
     row = next(rows)
     pen.circle(row.x + 10, row.cy, 20, theme.faint)
     pen.circle(row.x + 10, row.cy, 18, STUCK)
-    entry(row, "not solved", tally.nets - sum(tally.counts.values()))
-    if counts:
+    entry(row, "not solved", tally.nets - sum(tally.counts.values()), theme.faint)
+    if by_error:
+        low, high = error_range(basins)
+        pen.text("error at the end", scale.x, scale.y + 9, theme.muted)
+        colour_bar(pen, scale.trim(top=21), ERRORS, lambda at: plain(low + at * (high - low)))
+    elif counts:
         unit = basins.recipe.solo.step_name
         pen.text(f"solved at {unit}", scale.x, scale.y + 9, theme.muted)
         colour_bar(

@@ -9,7 +9,7 @@ from PIL import Image
 
 from nn_core.data import Array
 from nn_core.experiments.xor.basins import NEVER, Basins
-from nnsketch.draw.ramps import LEVELS, channels, packed, ramp
+from nnsketch.draw.ramps import LEVELS, along, channels, packed, ramp
 
 STUCK = 0xFF10131C  # in every theme
 HUES = (
@@ -17,6 +17,7 @@ HUES = (
     0xF2593A, 0x9BDB4D, 0x3FDDE8, 0xD965E8, 0x5B74F2, 0xD9A87A,
 )  # fmt: skip
 GREY = 0x9AA3B5
+ERRORS = ramp(0x8792AD, 0x3E4763, STUCK)
 GOLDEN = 0.381966  # of the way round the hues, which keeps any number of them apart
 
 
@@ -30,7 +31,7 @@ def hue(slot: int) -> int:
 def shades(colour: int) -> Array:
     """From soonest to latest."""
     own, dark = channels(colour), channels(STUCK)
-    steps = [own + 0.5 * (255 - own), own, dark + 0.66 * (own - dark), dark + 0.3 * (own - dark)]
+    steps = [own + 0.34 * (255 - own), own, dark + 0.68 * (own - dark), dark + 0.36 * (own - dark)]
     return ramp(*packed(np.array(steps)).tolist())
 
 
@@ -94,6 +95,18 @@ class Painter:
         late = np.log(np.maximum(basins.solved_at, 1).astype(np.float32) / self.soonest)
         late *= (LEVELS - 1) / np.log(self.latest / self.soonest)
         return table.take(rows.take(basins.solution) + late.clip(0, LEVELS - 1).astype(np.int32))
+
+
+def error_picture(basins: Basins, nets: Array) -> Array:
+    """For when none is solved, as on noisy data: greys, and lighter for a lower error."""
+    errors = basins.error[nets].reshape(basins.side, -1)
+    low, high = error_range(basins)
+    return along(ERRORS, np.nan_to_num((errors - low) / ((high - low) or 1), nan=1))
+
+
+def error_range(basins: Basins) -> tuple[float, float]:
+    errors = basins.error[(basins.reached == basins.stops[-1]) & np.isfinite(basins.error)]
+    return (float(errors.min()), float(errors.max())) if len(errors) else (0, 1)
 
 
 def softened(colours: Array, size: int) -> Array:

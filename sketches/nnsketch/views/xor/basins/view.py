@@ -26,7 +26,15 @@ from nnsketch.views.shared.filling import FillingView
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.weights import ask_which_weight, two_weights
 from nnsketch.views.xor.basins import cards
-from nnsketch.views.xor.basins.painting import STUCK, Painter, Tally, label_place, softened, tally
+from nnsketch.views.xor.basins.painting import (
+    STUCK,
+    Painter,
+    Tally,
+    error_picture,
+    label_place,
+    softened,
+    tally,
+)
 from nnsketch.views.xor.names import weight_names
 
 HORIZON, EVOLVING_HORIZON = 12_000, 200
@@ -112,10 +120,15 @@ class BasinsView(FillingView[Xor, Basins]):
             self._shown = Shown(moment, basins.nearest(step), tally(basins, step))
         return self._shown
 
+    @property
+    def shows_errors(self) -> bool:
+        return self.finished() and not (self.job.solved_at < NEVER).any()
+
     def status(self) -> Diagnosis:
         basins, (nets, counts) = self.job, self.shown.tally
         solved, when = sum(counts.values()), f"{basins.recipe.solo.step_name} {self.step:,}"
         words = f"Each pixel is a net. By {when}, none of these {nets:,} is solved."
+        words += " Lighter ones have a lower error." * self.shows_errors
         if solved:
             words = (
                 f"Each pixel is a net. By {when}, {cards.share_text(solved, nets)} of these "
@@ -141,7 +154,9 @@ class BasinsView(FillingView[Xor, Basins]):
             else ("the two weights' last signs", "last signs")
         )
         inside = pen.card(upper, "Solutions", *meaning)
-        self.only = cards.draw_solutions(pen, inside, basins, self.painter, shown.tally)
+        self.only = cards.draw_solutions(
+            pen, inside, basins, self.painter, shown.tally, self.shows_errors
+        )
 
         index = self.net_at(*self.start) if pointed is None else pointed
         title = "Nearest the start" if pointed is None else "This net"
@@ -157,7 +172,9 @@ class BasinsView(FillingView[Xor, Basins]):
             ("whole", partial(self.move_to, None), "0"),
         ]
         hint, buttons = "click to open a net", buttons[: 1 + bool(self.moved_to)]
-        inside = pen.card(box, "Basins", name="map", hint=hint, buttons=buttons)
+        net = self.run.experiment
+        notes = [f"{net.net_name}, {net.step_name} {self.step:,}"] * pen.bare
+        inside = pen.card(box, "Basins", *notes, name="map", hint=hint, buttons=buttons)
         if pen.hidden:
             return None
         basins, shown, square = self.job, self.shown, self.job.square
@@ -175,7 +192,9 @@ class BasinsView(FillingView[Xor, Basins]):
         )
         if key:
             key = key._replace(y=axes.box.y, h=axes.box.h)
-            self.only = cards.draw_solutions(pen, key, basins, self.painter, shown.tally)
+            self.only = cards.draw_solutions(
+                pen, key, basins, self.painter, shown.tally, self.shows_errors
+            )
         self.draw_map(pen, axes)
         self.mark_start(pen, axes)
 
@@ -213,6 +232,7 @@ class BasinsView(FillingView[Xor, Basins]):
 
         def draw() -> None:
             colours = self.painter.picture(basins, self.step, shown.nets, self.only)
+            colours = error_picture(basins, shown.nets) if self.shows_errors else colours
             self._last = basins.square, colours
             size = round(plot.w * pen.canvas.scale)
             soft = (settled or pen.bare) and basins.side >= 128
