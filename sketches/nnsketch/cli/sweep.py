@@ -103,8 +103,8 @@ def _table(job: Sweep) -> list[str]:
     rows = [[*names, *["net"] * differ, "share solved (95% interval)", *titles]]
     for cell in np.flatnonzero(job.finished()).tolist():
         values, net = map(value_text, grid.values[cell].values()), nets[cell].removesuffix(" net")
-        scores = (words.score_text(measure, each[cell]) for measure, each in medians.items())
-        rows.append([*values, *[net] * differ, words.estimate_text(SOLVED, solved, cell), *scores])
+        rest = (words.score_text(measure, each[cell]) for measure, each in medians.items())
+        rows.append([*values, *[net] * differ, words.estimate_text(SOLVED, solved, cell), *rest])
     return _aligned(rows)
 
 
