@@ -49,6 +49,7 @@ class NetLoss:
     def size(self) -> int:
         return len(self.inputs) * sum(self.net.sizes[1:])
 
+    @np.errstate(all="ignore")  # a saturated sigmoid overflows on its way to exactly 0
     def at(self, weights: Array) -> Array:
         penalty = losses.penalty(weights, self.l1, self.l2) @ penalised(self.net)
         return self.net.loss(weights, self.inputs, self.targets) + penalty
