@@ -20,6 +20,7 @@ from nnsketch.files.presets import course, read_preset
 from nnsketch.views.letters.pad import Pad
 
 DOCS = Path(__file__).parent
+POSTER = "--size 1950 1300 --theme dark"
 PICTURES = {
     "xor.gif": "xor --steps 6000 --size 1152 720",
     "perceptron.png": "perceptron --steps 1300",
@@ -27,6 +28,10 @@ PICTURES = {
     "many-starts.png": "xor --view many-starts --steps 20000",
     "spiral.png": "--preset spiral",
     "hidden.png": "--preset spiral --view hidden --theme dark",
+    "landscape.png": f"xor --view landscape --steps 6000 --card surface {POSTER}",
+    "basins-2.png": f"--preset basins --card map {POSTER}",
+    "basins-4.png": f"--preset basins --hidden 4 --card map {POSTER}",
+    "compare.png": f"--preset best-setting --card sweep {POSTER}",
     "letters.png": "letters --steps 3",
     "neurons.png": "--preset handwriting --view evolve",
     "robust.png": "--preset robust --theme dark",

@@ -97,7 +97,9 @@ class CompareView(FillingView[Any, Sweep]):
         if self.given:
             return self.given
         steps = min(HORIZON, self.run.experiment.limit)
-        for most in (16, 8, 6) if self.axes[1:] else (16, 8):
+        # Cells that cannot share a stack are slow even to set up, so two such axes get few values.
+        apart = [not self.run.settings.about(axis.split()[0]).per_net for axis in self.axes]
+        for most in (6,) if sum(apart) > 1 else (16, 8, 6)[: 1 + len(apart)]:
             grid = self.grid(most)
             if grid.work(FAIR_STARTS, steps) <= BUDGET:
                 break

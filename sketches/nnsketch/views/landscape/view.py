@@ -52,6 +52,7 @@ class Landscape(View[Kind]):
         self.picked: tuple[int, int] | None = None
         self.eye, self.zoom = USUAL_EYE, 1.0
         self.scene: Scene | None = None
+        self._weight_count = len(self.here)
         self._trail: tuple[Any, Trail] | None = None
         self._dropped: Any = None  # how things stood when the ball was last dropped
         self._shown: Any = None  # what `scene` is of
@@ -87,17 +88,18 @@ class Landscape(View[Kind]):
         return self._trail[1]
 
     def set_axes(self, names: Sequence[str]) -> None:
+        self.get_ready()
         self.picked = two_weights(self.weight_names(), names)
 
     def get_ready(self) -> None:
-        if self.scene and len(self.scene.slice.centre) != len(self.here):
-            self.scene = self._coming = self._shown = None
-        if self.picked and max(self.picked) >= len(self.here):
-            self.picked = None
+        if len(self.here) != self._weight_count:  # it is another net
+            self._weight_count = len(self.here)
+            self.picked = self.scene = self._coming = self._shown = None
 
     # A worker paints the surface, so a frame shows the newest picture that there is.
 
     def work(self, deadline: float) -> bool:
+        self.get_ready()
         self._for_picture = deadline == inf
         if self._for_picture or not self._wanted:
             self._coming = None

@@ -24,7 +24,7 @@ GOLDEN = 0.381966  # of the way round the hues, which keeps any number of them a
 def hue(slot: int) -> int:
     if slot < len(HUES):
         return 0xFF000000 | HUES[slot]
-    return int(packed(255 * np.array(colorsys.hsv_to_rgb(slot * GOLDEN % 1, 0.6, 0.92))))
+    return int(packed(255 * np.array(colorsys.hsv_to_rgb(slot * GOLDEN % 1, 0.5, 0.86))))
 
 
 @lru_cache(maxsize=512)

@@ -40,6 +40,7 @@ from nnsketch.views.xor.names import weight_names
 HORIZON, EVOLVING_HORIZON = 12_000, 200
 STACKS = 12  # how many stacks' worth of nets the finest picture may have
 USUAL_SIDE, LARGEST_SIDE, MOST_NUMBERS = 256, 1024, 20_000_000
+POSTER = 1100  # pixels. A larger figure gets twice as many nets each way.
 NEAREST, FURTHEST = 1e-4, 100  # reaches. Nearer, and 32-bit weights could not tell pixels apart.
 MOVES = {"j": (-1, 0), "l": (1, 0), "i": (0, 1), "k": (0, -1)}
 
@@ -71,6 +72,7 @@ class BasinsView(FillingView[Xor, Basins]):
         return [weight_names(self.run.experiment)[index] for index in self.picked]
 
     def set_axes(self, names: Sequence[str]) -> None:
+        self.subject()  # which notices a new net
         self.picked = two_weights(weight_names(self.run.experiment), names)
 
     @property
@@ -177,6 +179,8 @@ class BasinsView(FillingView[Xor, Basins]):
         inside = pen.card(box, "Basins", *notes, name="map", hint=hint, buttons=buttons)
         if pen.hidden:
             return None
+        if pen.bare and not self._sought and min(inside[2:]) * pen.canvas.scale > POSTER:
+            self.finer = max(self.finer, 1)
         basins, shown, square = self.job, self.shown, self.job.square
         key = None
         if inside.w > inside.h + 220:  # shown alone, it has room for its own key
@@ -190,12 +194,12 @@ class BasinsView(FillingView[Xor, Basins]):
             inside.inset(-8),
             partial(self.draw_axes, pen, axes),
         )
+        self.draw_map(pen, axes)
         if key:
             key = key._replace(y=axes.box.y, h=axes.box.h)
             self.only = cards.draw_solutions(
                 pen, key, basins, self.painter, shown.tally, self.shows_errors
             )
-        self.draw_map(pen, axes)
         self.mark_start(pen, axes)
 
         def net_at(x: float, y: float) -> int:
@@ -340,7 +344,8 @@ class BasinsView(FillingView[Xor, Basins]):
     def zoom_out(self, direction: int, about: tuple[float, float]) -> None:
         """The place that it zooms about stays where it is on the screen."""
         _, centre, reach = self.square
-        factor = float(np.clip(reach * 2 ** (direction / 2), NEAREST, FURTHEST)) / reach
+        factor = float(np.clip(reach * 2 ** (direction / 2), POSTER = 1100  # pixels. A larger figure gets twice as many nets each way.
+NEAREST, FURTHEST)) / reach
         x, y = (fixed + (old - fixed) * factor for old, fixed in zip(centre, about, strict=True))
         self.move_to(((x, y), reach * factor))
 
