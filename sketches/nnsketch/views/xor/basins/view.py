@@ -344,8 +344,7 @@ class BasinsView(FillingView[Xor, Basins]):
     def zoom_out(self, direction: int, about: tuple[float, float]) -> None:
         """The place that it zooms about stays where it is on the screen."""
         _, centre, reach = self.square
-        factor = float(np.clip(reach * 2 ** (direction / 2), POSTER = 1100  # pixels. A larger figure gets twice as many nets each way.
-NEAREST, FURTHEST)) / reach
+        factor = float(np.clip(reach * 2 ** (direction / 2), NEAREST, FURTHEST)) / reach
         x, y = (fixed + (old - fixed) * factor for old, fixed in zip(centre, about, strict=True))
         self.move_to(((x, y), reach * factor))
 
