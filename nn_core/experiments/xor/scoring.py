@@ -31,7 +31,7 @@ def rule(task: Examples) -> str:
     if task.classes and task.every_class:
         return (
             f"at least {1 - WRONG:.0%} of training points, and {EACH:.0%} of each class, are "
-            f"right, with an error under {CLOSE}"
+            f"right, with an error under {CLOSE / task.outputs:.2g}"
         )
     if task.classes:
         return f"at least {1 - WRONG:.0%} of training points are right, with an error under {CLOSE}"
@@ -65,6 +65,8 @@ def measures(task: Examples, training: Tally, test: Tally | None = None) -> Meas
         if task.every_class:  # a sample that lacks a rare class proves nothing about it
             needed = EACH * np.maximum(training.members, task.is_learnt)
             solved &= np.all(training.found >= needed - 1e-3, axis=1)
+            # Many outputs thin the error out, and a net that stops too soon tests worse.
+            solved &= error < close / task.outputs
     else:
         solved = error < close * task.spread
     found = {"error": error, "accuracy": accuracy, "solved": solved}
