@@ -17,6 +17,8 @@ PARTS = {
     "maps": "maps",
     "map_views": "maps",
     "map_answers": "maps",
+    "tables": "tables",
+    "table_scores": "tables",
     "features": "features",
     "films": "sharing",
     "marking": "sharing",
