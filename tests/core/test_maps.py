@@ -154,3 +154,29 @@ def test_too_large_a_sweep_is_refused_with_its_size():
         nnsketch.sweep("xor", "learning_constant", starts=100_000, steps=10**6)
     with pytest.raises(InputError, match="10,000 cells"):
         nnsketch.sweep("xor", ("seed", range(100)), ("patience", range(1, 101)))
+
+
+@pytest.mark.slow
+def test_four_hidden_neurons_all_but_end_the_dark_of_the_basins_lesson():
+    def dark(hidden):
+        run = nnsketch.start("xor", "basins", hidden=hidden)
+        recipe = Recipe(run.kind, run.settings, None, ())
+        basins = Basins(recipe, Square((0, 1), (0, 0), 3), 32, 12_000)
+        basins.work()
+        return np.mean(basins.solved_at == NEVER)
+
+    assert 0.3 < dark(2) < 0.4 and dark(4) < 0.01
+
+
+@pytest.mark.slow
+def test_more_neurons_widen_the_range_of_constants_that_work():
+    axes = ("learning_constant", [0.2, 0.5, 2, 10]), ("hidden", [1, 2, 4])
+    sweep = nnsketch.sweep("xor", *axes, starts=64, steps=20_000, preset="best-setting")
+    one, two, four = sweep.outcomes().solved.mean(axis=1).reshape(3, 4)
+    assert not one.any() and two.max() < 0.9 and four.min() > 0.95
+
+
+def test_the_landscape_lessons_valley_is_high_and_nearly_flat():
+    run = nnsketch.start("xor", "landscape").train(9000)
+    loss, here = loss_of(run), run.experiment.weights
+    assert loss.at(here)[0] > 0.06 and np.linalg.norm(loss.gradient(here[0])) < 0.01

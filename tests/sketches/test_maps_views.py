@@ -12,6 +12,7 @@ import nnsketch as api
 from driver import Driver
 from nn_core.runs.sweep import Sweep
 from nnsketch.draw import relief
+from nnsketch.views.compare import sizing
 from nnsketch.views.compare import view as compare
 from nnsketch.views.landscape.marks import BALL
 from nnsketch.views.xor.basins import view as basins
@@ -22,7 +23,7 @@ SMALL = (1024, 640)
 @pytest.fixture(autouse=True)
 def small_jobs(monkeypatch):
     monkeypatch.setattr(basins, "USUAL_SIDE", 16)
-    monkeypatch.setattr(compare, "START_COUNTS", (8,))
+    monkeypatch.setattr(sizing, "START_COUNTS", (8,))
     monkeypatch.setattr(compare, "HORIZON", 600)
 
 
@@ -72,6 +73,15 @@ def test_a_click_drops_the_ball_there_and_it_can_be_undone_saved_and_checked(run
     assert nnsketch("check dropped.json").code == 0
     driver.keys("z")
     assert (driver.run.experiment.weights == before).all()
+
+
+def test_the_landscape_follows_a_change_of_net_in_a_window():
+    driver = showing("landscape", 5, ["x1-h2", "bias-output"])
+    driver.draw()
+    driver.app.tick(0)
+    driver.keys("Down", "Left")
+    driver.app.tick(0)
+    assert any("5 weights" in text for text in words(driver))
 
 
 def test_a_ghost_keeps_its_trail_through_a_save():
@@ -137,6 +147,15 @@ def test_a_click_applies_a_cell_and_keeps_the_picture():
     )
     driver.keys("x", *"hidden 2 99", "Enter")
     assert "hidden cannot be 99" in driver.app.dialog.problem
+
+
+def test_a_range_follows_its_constant_once_that_leaves_it():
+    driver = showing("compare", 1, ["hidden"])
+    sweep = driver.player.view.job
+    driver.keys("Down", "Right")
+    assert driver.player.view.job is sweep
+    driver.keys("Down", "Right")
+    assert (3, 3) in driver.player.view.job.grid.axes[0].values
 
 
 @pytest.mark.parametrize("name", ["perceptron", "xor", "letters"])

@@ -25,19 +25,15 @@ from nnsketch.axes import axis_of
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.draw.chart import Curve, chart
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import ticks
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import WHITE
 from nnsketch.sketch import Playback
 from nnsketch.views.compare import plots, words
+from nnsketch.views.compare.sizing import BUDGET, FAIR_STARTS, affordable, stops_to
 from nnsketch.views.shared.filling import FillingView
 from nnsketch.widgets import Number, Widget, widgets
 
-HORIZON, STOPS = 20_000, 80
-BUDGET = 6e9  # numbers to work out: 10 to 20 seconds on two cores
-START_COUNTS = (200, 100, 64, 32, 16, 8)
-FAIR_STARTS, MOST_NETS = 32, 16_384
-ROUND_STEPS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
+HORIZON = 20_000
 
 
 class CompareView(FillingView[Any, Sweep]):
@@ -51,6 +47,7 @@ class CompareView(FillingView[Any, Sweep]):
         self.measure: Measure | None = None  # or whichever tells the cells apart
         self.given: Sweep | None = None  # one that was trained elsewhere
         self._cells: list[Box] = []
+        self._centres: list[Any] = []
 
     @property
     def constants(self) -> dict[str, Widget]:
@@ -86,11 +83,14 @@ class CompareView(FillingView[Any, Sweep]):
             raise
 
     def subject(self) -> Any:
-        """The compared constants' own values play no part, so applying a cell keeps the picture."""
+        """Applying a cell keeps the picture. A range moves only when its constant leaves it."""
         run, axes = self.run, self.axes
         compared = [axis.split()[0] for axis in axes]
+        for axis in self._made[1].grid.axes if self._made else ():
+            if axis.name in axes and getattr(run.settings, axis.name) not in axis.values:
+                self._centres = [getattr(run.settings, name) for name in compared]
         others = [value for name, value in run.settings if name not in compared]
-        return self.given or (axes, others, id(run.data), run.experiment.data_edits)
+        return self.given or (axes, self._centres, others, id(run.data), run.experiment.data_edits)
 
     def make_job(self, horizons: int) -> Sweep:
         """As many values, starts and steps as the budget allows."""
@@ -103,19 +103,8 @@ class CompareView(FillingView[Any, Sweep]):
             grid = self.grid(most)
             if grid.work(FAIR_STARTS, steps) <= BUDGET:
                 break
-        # Steps give way first, down to a quarter; then starts; and then steps again.
-        counts = [count for count in START_COUNTS if count * len(grid.values) <= MOST_NETS]
-        lengths = [steps, *(length for length in ROUND_STEPS[::-1] if 10 <= length < steps)]
-        long = [length for length in lengths if 4 * length >= steps]
-        sizes = [(count, length) for length in long for count in counts if count >= FAIR_STARTS]
-        sizes += [(count, long[-1]) for count in counts]
-        sizes += [(START_COUNTS[-1], length) for length in lengths[len(long) - 1 :]]
-        starts, steps = next((size for size in sizes if grid.work(*size) <= BUDGET), sizes[-1])
-        steps *= horizons
-        later = [int(stop) for stop in ticks(1, steps, STOPS + 21, whole=True)]
-        return Sweep(
-            grid, starts, sorted({0, *(s for s in ROUND_STEPS if s < later[0]), *later, steps})
-        )
+        starts, steps = affordable(grid, steps)
+        return Sweep(grid, starts, stops_to(horizons * steps))
 
     def grid(self, most: int) -> Grid:
         run = self.run

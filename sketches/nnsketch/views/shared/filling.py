@@ -52,13 +52,13 @@ class FillingView(View[Kind], Generic[Kind, Job]):
     def get_ready(self) -> None:
         run, subject = self.run, (self.subject(), self._horizons)
         if not self._made or self._made[0] != subject:
-            ended = self._made and self._made[0][1] == self._horizons
-            ended = ended and self._made and self._wanted >= self._made[1].stops[-1]
-            job = self.make_job(self._horizons)
-            self._made, self.speed = (subject, job), job.stops[-1] / self._horizons / STORY_FRAMES
-            self.speed = float(f"{self.speed:.2g}")
-            self._wanted = job.stops[-1] if ended else min(self._wanted, job.stops[-1])
-            self.end = min(self.end, job.stops[-1])
+            job, old = self.make_job(self._horizons), self._made
+            horizon = job.stops[-1]
+            was_over = old and old[0][1] == self._horizons and self._wanted >= old[1].stops[-1]
+            self._made = subject, job
+            self._wanted = horizon if was_over else min(self._wanted, horizon)
+            self.speed = float(f"{horizon / self._horizons / STORY_FRAMES:.2g}")
+            self.end = min(self.end, horizon)
         elif run is not self._run and not run.end and not run.edits and self.player.playing:
             self._wanted = 0  # a replay
         self._run = run
