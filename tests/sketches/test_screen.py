@@ -27,7 +27,8 @@ SCREENS = [((1024, 640), "light"), ((1024, 640), "projector"), ((1280, 800), "da
 
 @pytest.mark.parametrize(("size", "theme"), SCREENS)
 @pytest.mark.parametrize("run", RUNS, ids=lambda run: " ".join(map(str, run.values())))
-def test_text_is_clear(run, size, theme):
+def test_text_is_clear(run, size, theme, monkeypatch):
+    monkeypatch.setattr("nnsketch.views.compare.sizing.START_COUNTS", (2,))
     driver = Driver(**run, size=size, theme=theme)
     views = driver.player.views
     for view in [driver.player.view] if list(run) == ["name", "preset"] else views:

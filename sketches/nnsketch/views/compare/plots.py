@@ -190,3 +190,15 @@ def curve(pen: Pen, box: Box, sweep: Sweep, stop: int, ranking: Ranking) -> list
             top = min(y - 20, float(y_of(highs[cell])) - 10)
             pen.text(words, min(x, plot.right - pen.width(words) / 2), top, align="centre")
     return columns
+
+
+def mark_present(pen: Pen, cell: Box, under: Box | None) -> None:
+    """The run's own cell. A curve's is underlined, with a key `under` the plot."""
+    if under:
+        pen.rect(Box(cell.cx - 14, cell.bottom - 1, 28, 3), pen.theme.ink)
+        pen.rect(Box(under.x, under.cy - 1, 18, 3), pen.theme.ink)
+        pen.text("this run", under.x + 24, under.cy, pen.theme.muted)
+    else:
+        inset = min(10, cell.w / 5, cell.h / 5)
+        pen.circle(cell.x + inset, cell.y + inset, 11, DARK)
+        pen.circle(cell.x + inset, cell.y + inset, 7, WHITE)

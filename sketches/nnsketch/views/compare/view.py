@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from math import inf
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,12 +24,10 @@ from nn_core.runs.sweep import (
 )
 from nnsketch.axes import axis_of
 from nnsketch.dialog import Dialog, Option, menu
-from nnsketch.draw.chart import Curve, chart
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
-from nnsketch.draw.theme import WHITE
 from nnsketch.sketch import Playback
-from nnsketch.views.compare import plots, words
+from nnsketch.views.compare import cards, plots, words
 from nnsketch.views.compare.sizing import BUDGET, FAIR_STARTS, affordable, stops_to
 from nnsketch.views.shared.filling import FillingView
 from nnsketch.widgets import Number, Widget, widgets
@@ -46,7 +45,7 @@ class CompareView(FillingView[Any, Sweep]):
         self.picked: tuple[str, ...] = ()  # each a constant's name, and perhaps values for it
         self.measure: Measure | None = None  # or whichever tells the cells apart
         self.given: Sweep | None = None  # one that was trained elsewhere
-        self._cells: list[Box] = []
+        self._cells = WeakKeyDictionary[Pen, list[Box]]()  # where each pen last drew them
         self._centres: list[Any] = []
 
     @property
@@ -162,7 +161,7 @@ class CompareView(FillingView[Any, Sweep]):
         cell = next(iter(ranking.order), None) if cell is None else cell
         inside = pen.card(upper, title, "(95% intervals)", name="setting")
         if cell is not None:
-            draw = partial(self.draw_setting, pen, inside, cell)
+            draw = partial(cards.draw_setting, pen, inside, sweep, self.stop, cell)
             pen.cached(
                 "setting", (sweep, self.stop, cell, self.trained < 0), inside.inset(-4), draw
             )
@@ -170,10 +169,10 @@ class CompareView(FillingView[Any, Sweep]):
         name = words.measure_name(sweep, measure)
         inside = pen.card(lower, "Over time", name, name.removeprefix("median "))
         if self.trained >= 0 and cell is not None:
-            draw = partial(self.draw_over_time, pen, inside, measure, cell)
+            shown = sweep, self.stop, measure, cell, self.present
+            draw = partial(cards.draw_over_time, pen, inside, *shown)
             pointer = pen.points_at(inside) and pen.pointer
-            key = sweep, self.stop, measure, cell, self.present, pointer
-            pen.cached("over time", key, inside.inset(-10), draw)
+            pen.cached("over time", (shown, pointer), inside.inset(-10), draw)
 
     def main_card(self, pen: Pen, box: Box) -> int | None:
         """Returns the cell that is pointed at."""
@@ -191,7 +190,7 @@ class CompareView(FillingView[Any, Sweep]):
             return None
         top, plot = inside.cut_y(22, gap=6)
         plot, bottom = plot.cut_y(-30, gap=2)
-        two = len(sweep.grid.axes) > 1
+        two, present = len(sweep.grid.axes) > 1, None if self.given else self.present
 
         def draw() -> None:
             across = f"{words.axis_name(sweep, 0)} →"
@@ -201,22 +200,21 @@ class CompareView(FillingView[Any, Sweep]):
                 pen.choice(up, top.x, top.cy, partial(self.ask_constant, 1), "y")
             if two:
                 bar = Box(bottom.x, bottom.y + 3, min(220, 0.45 * bottom.w), 28)
-                self._cells = plots.heat_map(pen, plot, bar, sweep, ranking)
+                self._cells[pen] = plots.heat_map(pen, plot, bar, sweep, ranking)
                 key = "framed: best   " * ranking.tells_apart + "dot: this run" * (
-                    self.present is not None and not self.given
+                    present is not None
                 )
             else:
-                self._cells = plots.curve(pen, plot, sweep, stop, ranking)
-                key = "with 95% intervals" + "   small dots: single starts" * (
-                    ranking.measure is not SOLVED
-                )
+                self._cells[pen] = plots.curve(pen, plot, sweep, stop, ranking)
+                dotted = ranking.measure is not SOLVED
+                key = "with 95% intervals" + "   small dots: single starts" * dotted
             pen.text(key.strip(), top.right, top.cy, pen.theme.muted, "right", room=top.w - 210)
-            if self.present is not None and not self.given:
-                self.mark_present(pen, self._cells[self.present], bottom if not two else None)
+            if present is not None:
+                plots.mark_present(pen, self._cells[pen][present], None if two else bottom)
 
-        moment = sweep, stop, ranking.measure, len(ranking.order), self.present
+        moment = sweep, stop, ranking.measure, len(ranking.order), present
         pen.cached("sweep", moment, inside.inset(-8), draw)
-        cells = self._cells
+        cells = self._cells[pen]
 
         def cell_at(x: float, y: float) -> int | None:
             return next((at for at, cell in enumerate(cells) if cell.contains(x, y)), None)
@@ -232,16 +230,6 @@ class CompareView(FillingView[Any, Sweep]):
             pen.rect(cells[pointed], pen.theme.ink if two else pen.theme.faint, 3, outline=1.5)
         return pointed
 
-    def mark_present(self, pen: Pen, cell: Box, under: Box | None) -> None:
-        if under:
-            pen.rect(Box(cell.cx - 14, cell.bottom - 1, 28, 3), pen.theme.ink)
-            pen.rect(Box(under.x, under.cy - 1, 18, 3), pen.theme.ink)
-            pen.text("this run", under.x + 24, under.cy, pen.theme.muted)
-        else:
-            inset = min(10, cell.w / 5, cell.h / 5)
-            pen.circle(cell.x + inset, cell.y + inset, 11, plots.DARK)
-            pen.circle(cell.x + inset, cell.y + inset, 7, WHITE)
-
     @property
     def present(self) -> int | None:
         """The cell that has the run's own settings, if one has."""
@@ -254,37 +242,6 @@ class CompareView(FillingView[Any, Sweep]):
             return ""
         score = words.estimate_text(self.ranking.measure, self.ranking.scores, cell)
         return f"{words.setting_text(self.job, cell)}\n{score}"
-
-    def draw_setting(self, pen: Pen, box: Box, cell: int) -> None:
-        sweep, theme = self.job, pen.theme
-        setting = words.setting_text(sweep, cell).replace(", ", "\n")
-        box = box.trim(top=4 + pen.paragraph(setting, box._replace(h=40), size=theme.body))
-        rankings = [sweep.ranking(self.stop, measure) for measure in MEASURES]
-        rankings = [ranking for ranking in rankings if cell in ranking.order][: int(box.h // 38)]
-        rows = box._replace(h=min(box.h, 54 * len(rankings))).grid(1, len(rankings) or 1)
-        for (measure, scores, *_), row in zip(rankings, rows, strict=False):
-            pen.text(words.measure_name(sweep, measure), row.x, row.cy - 9, theme.muted, room=row.w)
-            value = words.score_text(measure, scores.value[cell])
-            used = pen.text(value, row.x, row.cy + 10, size=theme.body + 3) + 8
-            ends = words.interval_text(measure, scores, cell)
-            pen.text(ends, row.x + used, row.cy + 11, theme.muted, room=row.w - used)
-
-    def draw_over_time(self, pen: Pen, box: Box, measure: Measure, cell: int) -> None:
-        """That cell's score, among the others of its row."""
-        sweep, theme, width = self.job, pen.theme, len(self.job.grid.axes[0].values)
-        looks = [(at + cell // width * width, "", theme.rule, 1.0) for at in range(width)]
-        if self.present not in (None, cell):
-            looks.append((self.present or 0, "this run", theme.muted, 2))
-        looks.append((cell, "above", theme.good, 2.4))
-        steps = np.array(sweep.stops[: self.stop + 1])
-        scores = sweep.over_time(measure, self.stop, [look[0] for look in looks])
-        curves = [
-            Curve(name, steps[known], values[known], colour, line)
-            for (_, name, colour, line), values, known in zip(
-                looks, scores, np.isfinite(scores), strict=True
-            )
-        ]
-        chart(pen, box, sweep.grid.solo.step_name, curves, measure.is_share, self.horizon)
 
     # Actions
 

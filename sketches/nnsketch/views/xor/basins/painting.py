@@ -114,19 +114,3 @@ def softened(colours: Array, size: int) -> Array:
     picture = Image.frombytes("RGBX", colours.shape, colours.tobytes())
     picture = picture.resize((size, size), Image.Resampling.BICUBIC)
     return np.frombuffer(picture.tobytes(), np.uint32).reshape(size, size) | 0xFF000000
-
-
-def label_place(mask: Array) -> tuple[float, float, float]:
-    """A place deep inside a region, and how deep, all as shares of the picture's side."""
-    inner, depth = np.pad(mask, 1), 0
-    while (
-        deeper := inner[1:-1, 1:-1]
-        & inner[:-2, 1:-1]
-        & inner[2:, 1:-1]
-        & inner[1:-1, :-2]
-        & inner[1:-1, 2:]
-    ).any():
-        inner[1:-1, 1:-1], depth = deeper, depth + 1
-    places = np.argwhere(inner)
-    row, column = places[len(places) // 2] - 0.5 if len(places) else (0, 0)
-    return column / len(mask), row / len(mask), depth / len(mask)

@@ -17,24 +17,15 @@ from nn_core.runs.stack import Recipe
 from nnsketch.dialog import Dialog
 from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import plain, short, ticks
+from nnsketch.draw.numbers import short, ticks
 from nnsketch.draw.pen import Button, Pen
-from nnsketch.draw.theme import WHITE
 from nnsketch.files.reading import how_many
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.filling import FillingView
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.weights import ask_which_weight, two_weights
-from nnsketch.views.xor.basins import cards
-from nnsketch.views.xor.basins.painting import (
-    STUCK,
-    Painter,
-    Tally,
-    error_picture,
-    label_place,
-    softened,
-    tally,
-)
+from nnsketch.views.xor.basins import cards, labels
+from nnsketch.views.xor.basins.painting import STUCK, Painter, Tally, error_picture, softened, tally
 from nnsketch.views.xor.names import weight_names
 
 HORIZON, EVOLVING_HORIZON = 12_000, 200
@@ -162,7 +153,7 @@ class BasinsView(FillingView[Xor, Basins]):
 
         index = self.net_at(*self.start) if pointed is None else pointed
         title = "Nearest the start" if pointed is None else "This net"
-        inside = pen.card(lower, title, self.values_text(index), name="net")
+        inside = pen.card(lower, title, labels.values_text(basins, index), name="net")
         if self.step and basins.reached[index] >= 0:
             draw = partial(cards.draw_net, pen, inside, basins, index, self.player.shared(Plane))
             pen.cached("basin", (basins, index, basins.reached[index]), inside.inset(-8), draw)
@@ -192,7 +183,7 @@ class BasinsView(FillingView[Xor, Basins]):
             "basin axes",
             (square, basins.recipe),
             inside.inset(-8),
-            partial(self.draw_axes, pen, axes),
+            lambda: labels.draw_axes(pen, axes, self.axes, self.ask_weight),
         )
         self.draw_map(pen, axes)
         if key:
@@ -200,7 +191,7 @@ class BasinsView(FillingView[Xor, Basins]):
             self.only = cards.draw_solutions(
                 pen, key, basins, self.painter, shown.tally, self.shows_errors
             )
-        self.mark_start(pen, axes)
+        labels.mark_start(pen, axes, self.start)
 
         def net_at(x: float, y: float) -> int:
             return self.net_at(*axes.value(x, y))
@@ -210,7 +201,7 @@ class BasinsView(FillingView[Xor, Basins]):
             click=lambda x, y: self.open(net_at(x, y)),
             remove=lambda x, y: self.move_to((axes.value(x, y), square.reach)),
             scroll=lambda way: self.zoom_out(way, axes.value(*pen.pointer)),
-            tip=lambda x, y: self.describe(net_at(x, y)) if self.step else "",
+            tip=lambda x, y: labels.describe(basins, net_at(x, y)) if self.step else "",
             stops=lambda: axes.box.middles(16, 16),
         )
         for name, way in MOVES.items():
@@ -227,10 +218,7 @@ class BasinsView(FillingView[Xor, Basins]):
                 pen.rect(plot, STUCK)
                 x, y = axes.place(*centre)
                 with pen.clipped(plot):
-                    pen.image(
-                        colours,
-                        Box.around(x, y, plot.w * reach / basins.square.reach),
-                    )
+                    pen.image(colours, Box.around(x, y, plot.w * reach / basins.square.reach))
                 return
         settled = self.finished() and shown.tally.nets == basins.side**2
 
@@ -242,43 +230,12 @@ class BasinsView(FillingView[Xor, Basins]):
             soft = (settled or pen.bare) and basins.side >= 128
             pen.image(softened(colours, size) if soft else colours, plot)
             if self.finished():
-                self.number_regions(pen, plot)
+                labels.number_regions(pen, plot, basins, self.step, shown.tally)
 
         if settled:
             pen.cached("basins", (shown.moment, self.only), plot, draw)
         else:
             draw()
-
-    def number_regions(self, pen: Pen, plot: Box) -> None:
-        """As in the list, so that colour is not the only clue."""
-        basins, gap = self.job, max(1, self.job.side // 32)
-        found = np.where(basins.solved_at <= self.step, basins.solution, -1)
-        found = found.reshape(basins.side, -1)[::gap, ::gap]
-        for number, solution in enumerate(list(self.shown.tally.counts)[:8], 1):
-            x, y, depth = label_place(found == solution)
-            if depth * plot.w > 12:
-                nudge = (0.5 - gap / 2) / basins.side  # these nets lie at their cells' corners
-                x, y = plot.x + (x + nudge) * plot.w, plot.y + (y + nudge) * plot.h
-                pen.circle(x, y, 22, STUCK & 0x99FFFFFF)
-                pen.text(str(number), x, y, WHITE, "centre")
-
-    def draw_axes(self, pen: Pen, axes: Axes) -> None:
-        plot, muted = axes.box, pen.theme.muted
-        for tick in ticks(*axes.ys, 7):
-            y = np.clip(axes.place(0, tick)[1], plot.y + 6, plot.bottom - 6)
-            pen.text(short(tick), plot.x - 6, y, muted, "right")
-        widest = max(pen.width(short(tick)) for tick in ticks(*axes.xs, 7))
-        for tick in ticks(*axes.xs, min(7, plot.w / (1.5 * widest + 20))):
-            half = pen.width(short(tick)) / 2
-            x = np.clip(axes.place(tick, 0)[0], plot.x + half, plot.right - half)
-            pen.text(short(tick), x, plot.bottom + 12, muted, "centre")
-        across, up = (pen.shorten(f"starting {name}", plot.w - 60) for name in self.axes)
-        pen.choice(f"{up} ↑", plot.x, plot.y - 14, partial(self.ask_weight, 1), "y")
-        y = plot.bottom + 35
-        used = pen.choice(f"{across} →", plot.right, y, partial(self.ask_weight, 0), "x", "right")
-        if not pen.bare:
-            hints = ["wheel or [ ] zoom   I J K L move", "[ ] zoom   I J K L move", ""]
-            pen.text(pen.fitting(hints, plot.w - used - 10), plot.x, y, muted)
 
     @property
     def start(self) -> tuple[float, float]:
@@ -287,33 +244,10 @@ class BasinsView(FillingView[Xor, Basins]):
         across, up = (typed.get(index, float(drawn[index])) for index in self.picked)
         return across, up
 
-    def mark_start(self, pen: Pen, axes: Axes) -> None:
-        x, y = axes.place(*self.start)
-        if axes.box.contains(x, y):
-            pen.circle(x, y, 15, STUCK, outline=5)
-            pen.circle(x, y, 15, WHITE, outline=2.5)
-            room = axes.box.trim(38, 12, 38, 36)
-            pen.label(
-                "this start", np.clip(x, room.x, room.right), y + (24 if y < room.bottom else -24)
-            )
-
     def net_at(self, across: float, up: float) -> int:
         (x, y), reach, side = self.job.square.centre, self.job.square.reach, self.job.side
         row, column = Box.around(x, -y, 2 * reach).cell_at((side, side), across, -up)
         return int(self.shown.nets[row * side + column])
-
-    def values_text(self, index: int) -> str:
-        decimals = max(2, int(np.ceil(-np.log10(self.job.square.reach / self.job.side))) - 1)
-        return "→ {:.{n}f}   ↑ {:.{n}f}".format(*self.job.values[index], n=decimals).replace(
-            "-", "−"
-        )
-
-    def describe(self, index: int) -> str:
-        basins, unit = self.job, self.run.experiment.step_name
-        if basins.solved_at[index] == NEVER:
-            return f"not solved by {unit} {max(0, basins.reached[index]):,}"
-        words = basins.describe(int(basins.solution[index]))
-        return f"{words}\nsolved at {unit} {plain(basins.solved_at[index], 9)}"
 
     # Actions
 
