@@ -13,6 +13,7 @@ PARTS = {
     "keys": "keys",
     "verdicts": "sentences",
     "handwriting": "handwriting",
+    "real_digits": "handwriting",
     "pad": "handwriting",
     "maps": "maps",
     "map_views": "maps",

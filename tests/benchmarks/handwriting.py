@@ -84,11 +84,17 @@ def handwriting():
     row("  checked with another BLAS kernel", f"agrees in {verdict.seconds:.0f} s", True)
     if "MNIST" not in os.environ:
         return print("Set MNIST for the figures on real digits.")
-    training, test = mnist("train"), mnist("t10k")
+    test = mnist("t10k")
     save_pages(FOLDER / "pages", test[0])
     answers = json.loads(nnsketch("predict hand.json pages --json").output)["predictions"]
     right = np.mean(np.array(answers) == test[1].astype(str))
-    row("  MNIST's 10,000 test digits, as PNGs", f"{right:.1%}", right >= 0.93)
+    return row("  MNIST's 10,000 test digits, as PNGs", f"{right:.1%}", right >= 0.93)
+
+
+def real_digits():
+    if "MNIST" not in os.environ:
+        return print("Set MNIST for the figures on real digits.")
+    training, test = mnist("train"), mnist("t10k")
     for count in (4000, 60_000):
         with warnings.catch_warnings(action="ignore"):
             beside_scikit_learn(count, training, test)

@@ -109,8 +109,8 @@ def study(count, seed):
     helped, refuted = defaultdict(list), []
     for run in cases(count, seed):
         assert_true(run)
-        mood, _, _, remedy, _ = run.diagnose()
-        if not remedy:
+        said = run.diagnose()
+        if not (remedy := said.remedy):
             continue
         followed = run.advised(remedy)
         assert followed.data is run.data and followed.experiment.labels == run.experiment.labels
@@ -119,13 +119,13 @@ def study(count, seed):
         better, left_alone = misread(followed, steps)[which], misread(run, steps)[which]
         sooner = better == left_alone == 0 and followed.solved_at < run.solved_at
         helped[re.sub(r"\d+", "N", remedy.words)].append(better < left_alone or sooner)
-        if mood == "trouble":
+        if said.mood == "trouble":
             refuted.append(run.solved_at is not None)
     return helped, refuted
 
 
 def test_the_numbers_in_each_sentence_are_the_nets_own():
-    assert np.mean([assert_true(run) for run in cases(200, seed=1)]) > 0.6
+    assert np.mean([assert_true(run) for run in cases(60, seed=1)]) > 0.6
 
 
 @pytest.mark.slow

@@ -115,3 +115,13 @@ def test_the_race_under_robust_has_winners_before_the_mutations_have_shrunk():
     driver.player.show("race")
     driver.player.pose(30)
     assert min(starts.solved.mean() for starts in driver.player.view.entrants) > 0.5
+
+
+def test_u_follows_the_advice_on_the_same_letters_and_z_takes_it_back():
+    driver = Driver("letters", letters="p-s")
+    frail = noise.trial(driver.run.train().experiment, "flips", 3).accuracy
+    driver.keys("u")
+    net = driver.run.train().experiment
+    assert net.labels == tuple("pqrs") and noise.trial(net, "flips", 3).accuracy > 0.9 > frail
+    driver.keys("z")
+    assert noise.trial(driver.run.experiment, "flips", 3).accuracy == frail

@@ -49,8 +49,8 @@ def for_test_set(letters: Reader, accuracy: float, test_accuracy: float) -> Reme
     if test_accuracy > 0.9:
         return None
     if accuracy > test_accuracy + 0.08 and settings.messiness < 0.5 and not settings.training_noise:
-        words = "It knows its own examples far better: train on messier copies."
-        return Remedy(words, {"messiness": 1.0})
+        words = "It knows its own examples far better: start again on messier copies."
+        return Remedy(words, {"messiness": 1.0}, afresh=True)
     if settings.is_deep and settings.learning_constant >= 0.05:
         words = "Large steps can kill ReLU neurons: start again with a smaller learning constant."
         return Remedy(words, {"learning_constant": DEEP_NET["learning_constant"]}, afresh=True)
