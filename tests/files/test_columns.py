@@ -127,7 +127,7 @@ def test_several_labels_make_a_class_of_each_combination(read):
         dict(zip("abc", bits, strict=True)) | {"sum": low, "carry": carry}, label=("4", "5")
     )
     assert table.features == ("a", "b", "c")
-    wanted = [f"{first}, {second}" for first, second in zip(low, carry, strict=True)]
+    wanted = [f"{first} & {second}" for first, second in zip(low, carry, strict=True)]
     assert [table.classes[target] for target in table.targets] == wanted
 
 

@@ -113,7 +113,7 @@ def _answer(
 ) -> tuple[str, Array, tuple[str, ...]]:
     """The label's name, each row's target or NaN, and the classes."""
     answers = [columns[at] for at in places]
-    label = ", ".join(column.name for column in answers)
+    label = " & ".join(column.name for column in answers)
     values = np.column_stack([_values(sheet, at, columns[at]) for at in places])
     known = ~np.isnan(values).any(axis=1)
     if not known.any():
@@ -135,7 +135,7 @@ def _answer(
     # Each combination of several columns' words is a class.
     combinations, found = np.unique(values[known].astype(int), axis=0, return_inverse=True)
     if len(combinations) > MOST_CLASSES:
-        raise InputError(f"{label} make over {MOST_CLASSES} classes together: give fewer labels.")
+        raise InputError(f"{label} makes over {MOST_CLASSES} classes together: give fewer labels.")
     spelt = [
         [each.words[at] for each, at in zip(answers, row, strict=True)] for row in combinations
     ]
@@ -147,4 +147,4 @@ def _answer(
         sheet.note(f"Took {counted(names, 'column')} of 0 and 1 as one label.")
         return prefix or "class", targets, tuple(name.removeprefix(f"{prefix}_") for name in names)
     targets[known] = found
-    return label, targets, tuple(", ".join(row) for row in spelt)
+    return label, targets, tuple(" & ".join(row) for row in spelt)
