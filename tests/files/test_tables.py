@@ -100,6 +100,7 @@ RESAVED = {
     "total": CLEAN + "1214.125,6.75,Total\n",
     "named total": f"who,{HEADER}\n{NUMBERED}Total,1214.125,6.75,\n".replace("who", "id"),
     "statistics": f"id,{HEADER}\n{NUMBERED}Mean,242.8,1.35,\nSD,535,2.5,\nMax,1200.5,4,\n",
+    "no units": CLEAN.replace("kind\n", "kind\n-,-,-\n"),
     "spelt units": CLEAN.replace("kind\n", "kind\nmetres,kilograms,name\n"),
     "remarks last": f"{HEADER},note\n"
     + "".join(f"{x},\n" for x in BODY).replace(",\n", ",odd\n", 1),

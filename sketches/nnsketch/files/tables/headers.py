@@ -103,7 +103,8 @@ def _above_words(rows: list[Row], width: int) -> int | None:
 def _is_units(cells: list[str], numeric: list[int]) -> bool:
     given = [cells[at] for at in numeric if at < len(cells) and not number(cells[at])]
     units = sum(bool(_UNIT.fullmatch(cell)) for cell in given)
-    return 0 < len(given) <= 2 * units and not any(map(is_number, cells))
+    are_dashes = {*cells} - {""} <= {"-", "–", "--", "---"} and len(cells) > 1
+    return (are_dashes or 0 < len(given) <= 2 * units) and not any(map(is_number, cells))
 
 
 def _is_title(cells: list[str], width: int) -> bool:
