@@ -20,8 +20,8 @@ def films():
         page, size = nnsketch("render run.json --out a.html"), (FOLDER / "a.html").stat().st_size
         row(f"a page: {line}", f"{_cost(page)}, a file of {size / 1e6:.1f} MB", size < 1e7)
     row(
-        "100 s at 1080p: xor",
-        _cost(nnsketch("render xor --size 1920 1080 --seconds 100 --out a.mp4")),
+        "40 s at 1080p: xor",
+        _cost(nnsketch("render xor --size 1920 1080 --seconds 40 --out a.mp4")),
     )
 
 

@@ -30,6 +30,7 @@ def frames(name):
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalogue.BUILT_IN)
 def test_every_card_is_a_figure_with_no_controls_or_hints(name):
     driver = Driver(name)
