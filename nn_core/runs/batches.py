@@ -116,6 +116,8 @@ class Batches(Generic[Found]):
             for future in wait(self._turns or _under_way, seconds, FIRST_COMPLETED).done:
                 if batch := self._turns.pop(future, None):
                     batch.starts, batch.step, found = future.result()
+                    if batch.step == self.stops[-1]:
+                        batch.starts = b""  # its memory is needed no more
                     for step, each in found:
                         self.keep(batch, step, each)
                     if self.remote and perf_counter() > deadline:  # workers go on meanwhile

@@ -139,8 +139,6 @@ class Sweep(Batches[Outcomes]):
         stop = self.stops.index(step)
         self._found[stop][:, batch.rows] = found
         np.add.at(self._counts[stop], batch.rows // self.starts, 1)
-        if step == self.stops[-1]:
-            batch.starts = b""
 
     def train(self) -> Self:
         self.work()
