@@ -57,22 +57,20 @@ def map_views():
 
 
 def map_answers():
-    """From a change of a constant until the view has a picture of the new run, frames and all."""
+    """From a change of seed until the view has a picture of the new run, frames and all."""
     from driver import Driver
 
     for data in ("xor", "spiral"):
         for name in VIEWS:
-            driver, waits = Driver("xor", data=data), []
+            driver = Driver("xor", data=data)
             driver.player.show(name)
-            for key in ("Up", "Down", "Right", "Left", "Right"):
-                driver.keys(key)
-                waits.append(_wait_for_picture(driver))
-            slowest = max(waits[2:])
+            slowest = max([_wait_for_picture(driver) for _ in range(4)][1:])  # once workers are up
             row(f"{name} on {data} answers a change", f"{slowest:.2f} s", slowest <= 1)
 
 
 def _wait_for_picture(driver):
     view, began, answered = driver.player.view, time.perf_counter(), None
+    driver.keys("n")
     while answered is None or time.perf_counter() < began + 2:
         driver.app.tick(time.perf_counter() + 0.004)
         driver.draw()

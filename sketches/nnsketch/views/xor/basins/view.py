@@ -114,10 +114,19 @@ class BasinsView(FillingView[Xor, Basins]):
         return self._shown
 
     @property
+    def shows_last(self) -> bool:
+        """Whether the last picture stands in, while a moved map catches up."""
+        square = self.job.square
+        last = self._last[0] if self._last else square
+        return last != square and last.weights == square.weights and self.step < self._wanted
+
+    @property
     def shows_errors(self) -> bool:
         return self.finished() and not (self.job.solved_at < NEVER).any()
 
     def status(self) -> Diagnosis:
+        if self.shows_last:
+            return Diagnosis("learning", "The map has moved, and its new nets are training.")
         basins, (nets, counts) = self.job, self.shown.tally
         solved, when = sum(counts.values()), f"{basins.recipe.solo.step_name} {self.step:,}"
         words = f"Each pixel is a net. By {when}, none of these {nets:,} is solved."
@@ -212,14 +221,13 @@ class BasinsView(FillingView[Xor, Basins]):
 
     def draw_map(self, pen: Pen, axes: Axes) -> None:
         basins, shown, plot = self.job, self.shown, axes.box
-        if self._last and self._last[0] != basins.square and self.step < self._wanted:
-            (weights, centre, reach), colours = self._last
-            if weights == basins.square.weights:
-                pen.rect(plot, STUCK)
-                x, y = axes.place(*centre)
-                with pen.clipped(plot):
-                    pen.image(colours, Box.around(x, y, plot.w * reach / basins.square.reach))
-                return
+        if self._last and self.shows_last:
+            (_, centre, reach), colours = self._last
+            x, y = axes.place(*centre)
+            pen.rect(plot, STUCK)
+            with pen.clipped(plot):
+                pen.image(colours, Box.around(x, y, plot.w * reach / basins.square.reach))
+            return
         settled = self.finished() and shown.tally.nets == basins.side**2
 
         def draw() -> None:
