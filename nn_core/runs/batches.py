@@ -139,6 +139,8 @@ class Batches(Generic[Found]):
         stops = [int(goal)] if self.peeks else self.stops[: bisect_left(self.stops, goal) + 1]
         for batch in waiting[: max(0, free)]:
             ahead = [stop for stop in stops if stop > batch.step]
+            if batch.step < 0:  # a first turn is brief, so that there is soon something to show
+                ahead = ahead[:2]
             task = Task(ahead, batch.limit, self.until_solved, self.look, self.peeks, seconds)
             future = workers.submit(_turn, batch.starts, task, remote, remote=remote)
             self._turns[future] = batch
