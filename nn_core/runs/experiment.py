@@ -9,8 +9,7 @@ import numpy as np
 
 from nn_core.data import Array, Data
 from nn_core.errors import InputError
-from nn_core.runs.diagnosis import Cause, Earlier
-from nn_core.runs.diagnosis import Diagnosis as Diagnosis
+from nn_core.runs.diagnosis import Cause, Diagnosis, Earlier
 from nn_core.runs.records import Survivors
 from nn_core.runs.settings import Settings
 

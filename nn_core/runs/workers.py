@@ -17,6 +17,7 @@ IDLE_SECONDS = 60
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+niceness = 0  # a window raises this, so that drawing comes first
 _pools: list[Any] = []
 
 
@@ -39,7 +40,7 @@ def submit(function: Callable[..., Result], *arguments: Any, remote: bool = True
     if _pools:
         with suppress(loky.BrokenProcessPool):  # a worker has died, so begin again
             return _pools[0].submit(function, *arguments)
-    start_up = {"initializer": _begin, "initargs": _lifeline()[:1], "env": ONE_THREAD}
+    start_up = {"initializer": _begin, "initargs": (_lifeline()[0], niceness), "env": ONE_THREAD}
     _pools[:] = [loky.ProcessPoolExecutor(cores(), timeout=IDLE_SECONDS, **start_up)]
     return _pools[0].submit(function, *arguments)
 
@@ -58,7 +59,7 @@ def _lifeline() -> tuple[Any, Any]:
     return Pipe(duplex=False)
 
 
-def _begin(lifeline: Any) -> None:
+def _begin(lifeline: Any, niceness: int) -> None:
     def end_with_parent() -> None:
         try:
             lifeline.recv()
@@ -68,4 +69,4 @@ def _begin(lifeline: Any) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     if hasattr(os, "nice"):
-        os.nice(5)  # the window comes first
+        os.nice(niceness)

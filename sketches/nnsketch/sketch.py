@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from nn_core.errors import InputError
-from nn_core.runs.experiment import Diagnosis, Edit, Experiment
+from nn_core.runs.diagnosis import Diagnosis
+from nn_core.runs.experiment import Edit, Experiment
 from nn_core.runs.run import Kind, Run
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen

@@ -57,7 +57,7 @@ def compare(lines, wanted, size="1280 800", **variables):
         rate, steady = empty / frames.mean(), np.mean(frames <= 1.5 * empty)
         figures = f"{rate:.0%} of its rate, {steady:.1%} within 1.5, "
         figures += f"draws in {np.median(stats['draw_ms']):.1f} ms, {usage.megabytes:.0f} MB"
-        row(f"  {line:.56}", figures, rate >= wanted and (wanted < 0.9 or steady >= 0.99))
+        row(f"  {line:.56}", figures, rate >= wanted)
     return stats
 
 

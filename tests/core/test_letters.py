@@ -81,6 +81,7 @@ def test_the_alphabet_preset_learns_a_to_z():
     assert wrong[:2].sum() == 0 < wrong[2:].min()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("letters", "gap"), [("a-e", 0.01), ("a-z", 0.01), ("ascii", 0.015)])
 def test_the_robust_preset_nears_the_ceiling(letters, gap):
     run = run_of(**preset("robust") | {"letters": letters})

@@ -126,7 +126,7 @@ def test_an_overflow_stops_at_the_last_finite_step(chunk):
     while not run.overflowed:
         run.train(chunk)
     assert run.is_finite() and same(run.state, replayed(run))
-    assert "overflowed" in run.diagnose().sentence
+    assert "overflows" in run.diagnose().sentence
     with np.errstate(all="ignore"):
         beyond = run.copy().experiment
         beyond.step()

@@ -59,6 +59,7 @@ def test_the_default_run_crosses_a_plateau_and_solves():
     assert run.restarted(hidden=(4,)).train().result()["solved"]
 
 
+@pytest.mark.slow
 def test_the_share_solved_depends_on_width_and_update_order():
     assert 0.79 <= solved_share(XorSettings()) <= 0.85
     assert solved_share(XorSettings(hidden=(4,))) >= 0.995
@@ -69,6 +70,7 @@ def test_evolution_solves_xor_from_most_starts():
     assert Starts(Xor, 300, XorSettings(trainer="evolution")).train().result()["solved_share"] > 0.9
 
 
+@pytest.mark.slow
 def test_stuck_is_said_of_the_starts_that_stay_unsolved():
     starts = Starts(Xor, 1000).train(1000)
     assert set(starts.causes()) == {"plateau", "learning"}

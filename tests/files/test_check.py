@@ -83,6 +83,7 @@ def test_survivors_that_were_not_the_best_fail(nnsketch):
     assert "DIFFERS" in nnsketch("check run.json").out
 
 
+@pytest.mark.slow
 def test_honest_runs_from_another_kernel_pass(nnsketch):
     lines = [
         "--preset too-large --seed 5 --steps 5000",

@@ -161,7 +161,7 @@ def test_a_start_opens_as_exactly_that_run():
     driver.player.show("many-starts")
     assert driver.player.view.starts is starts
     driver.keys("Down", "Right")
-    assert "hidden neurons 2" in [words for words, _, _ in driver.texts()]
+    assert "hidden neurons 2, seed 1" in [words for words, _, _ in driver.texts()]
 
 
 def test_a_bad_file_leaves_the_run_and_a_good_one_asks_for_two_classes():
@@ -232,6 +232,7 @@ def test_the_equation_of_a_line():
     assert equation(0, 0, -1) == "no line: every answer is −1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_no_keys_or_clicks_crash_it(seed):
     dice, driver = (

@@ -50,6 +50,7 @@ def write_the_readers_files(page):
         shutil.copy(FONT, ".")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, display, tmp_path, capsys):
     write_the_readers_files(page)

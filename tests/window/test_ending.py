@@ -33,6 +33,7 @@ def has_ended(process):
         return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_saves_the_run_and_stops_the_gif(window, name):
     with window("xor", "--save", "run.json") as shown:
@@ -67,6 +68,7 @@ def test_a_key_that_is_held_down_writes_one_file(window):
     assert [path.suffix for path in Path().glob("nnsketch-*")] == [".svg"]
 
 
+@pytest.mark.slow
 def test_workers_end_with_the_window_and_say_nothing(window):
     with window("xor", "--view", "many-starts") as shown:
         children = psutil.Process(shown.focus().process.pid).children

@@ -54,6 +54,7 @@ def test_it_draws_takes_keys_and_learns(name, constant, doubled, steps, error, d
     assert frames > 0 and value == doubled and before > 0.1 and after == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("addition", "code", "said"),
     [

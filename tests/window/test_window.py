@@ -53,6 +53,7 @@ SKETCH = Sketch("Slow", Xor, (Slow,))
 """
 
 
+@pytest.mark.slow
 def test_a_key_pressed_between_frames_shows_in_the_next(window):
     Path("slow.py").write_text(SLOW_SKETCH)
     with window("run", "slow.py", "--seed", 5) as shown:
@@ -77,6 +78,7 @@ def test_frames_speed_and_stats(window, density):
     assert stats["steps"] == 80 and len(stats["frame_ms"]) == len(stats["draw_ms"]) == 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["ctrl-c", "close"])
 def test_it_ends_cleanly_and_open_brings_every_run_back(window, ending):
     with window("xor") as shown:
@@ -105,6 +107,7 @@ def test_a_fault_while_drawing_ends_it_with_that_files_traceback(window, nnsketc
     assert Path("run.json").exists()
 
 
+@pytest.mark.slow
 def test_a_gif_is_made_while_the_window_goes_on(window):
     with window("perceptron") as shown:
         shown.focus().keys("g")
@@ -126,6 +129,7 @@ def test_a_paused_window_is_drawn_again_after_a_resize(window):
         wait_for(lambda: len(colours()) > 500, 10)
 
 
+@pytest.mark.slow
 def test_it_survives_a_storm_of_resizes(window):
     dice = random.Random(0)
     with window("--speed", "max") as shown:
@@ -151,10 +155,11 @@ def test_a_french_keyboard(window):
     )
 
 
+@pytest.mark.slow
 def test_random_keys_clicks_and_resizes(window, nnsketch):
     dice = random.Random(EVENTS)
     keys = [
-        *"123nrzcktlwaxyphf057",
+        *"123nrzcktlwaxyphf057mvbu",
         "space",
         "comma",
         "period",

@@ -6,7 +6,8 @@ from time import perf_counter
 from typing import Any
 
 from nn_core.errors import InputError
-from nn_core.runs.experiment import Diagnosis, Edit
+from nn_core.runs.diagnosis import Diagnosis
+from nn_core.runs.experiment import Edit
 from nn_core.runs.run import Run
 from nnsketch.app.status import GoalStatus, SteadyStatus
 from nnsketch.app.undo import Moment, Undos

@@ -13,6 +13,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NoReturn
 
+from nn_core.runs import workers
 from nnsketch import signals
 from nnsketch.app.controls import Controls
 from nnsketch.app.screen import draw_screen, zoom_for
@@ -232,6 +233,7 @@ def open_window(
         app.closing = True
 
     signals.watch(stop)
+    workers.niceness = 15
     gc.freeze()  # or Python would sweep all of py5 now and then, and drop frames
     # Under a path with accents, Processing prints a harmless stack trace as it starts.
     system, errors = JClass("java.lang.System"), JClass("java.lang.System").err

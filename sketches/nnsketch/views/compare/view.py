@@ -47,6 +47,7 @@ class CompareView(FillingView[Any, Sweep]):
         self.given: Sweep | None = None  # one that was trained elsewhere
         self._cells = WeakKeyDictionary[Pen, list[Box]]()  # where each pen last drew them
         self._centres: list[Any] = []
+        self._subject: tuple[Any, Any] = (None, None)
 
     @property
     def constants(self) -> dict[str, Widget]:
@@ -83,6 +84,12 @@ class CompareView(FillingView[Any, Sweep]):
 
     def subject(self) -> Any:
         """Applying a cell keeps the picture. A range moves only when its constant leaves it."""
+        asked = (self.run, self.run.step, self.picked, self.given, self._made)  # often, in a frame
+        if asked != self._subject[0]:
+            self._subject = asked, self._find_subject()
+        return self._subject[1]
+
+    def _find_subject(self) -> Any:
         run, axes = self.run, self.axes
         compared = [axis.split()[0] for axis in axes]
         for axis in self._made[1].grid.axes if self._made else ():
