@@ -83,13 +83,14 @@ class Network:
         return total(total(cost(self.outputs(weights, inputs), targets))) / targets.shape[-2]
 
     def deltas(self, weights: Array, signals: list[Array], targets: Array) -> list[Array]:
-        """The backward pass. A neuron's delta is how fast the cost grows with its sum.
+        """The backward pass. A neuron's delta is how fast the loss grows with its sum.
 
-        By the chain rule, that is how fast the cost grows with the neuron's output (its blame)
+        By the chain rule, that is how fast the loss grows with the neuron's output (its blame)
         times how fast its output grows with its sum (its slope).
         """
-        # An output's blame is its miss. Cross-entropy's derivative cancels the output's slope.
-        miss = signals[-1] - targets
+        # An output's blame is its miss, shared out as the loss is an average over the examples.
+        miss = (signals[-1] - targets) / targets.shape[-2]
+        # Cross-entropy's derivative cancels the output's slope.
         deltas = [miss if self.cross_entropy else miss * SLOPES[self.output](signals[-1])]
         # A hidden neuron shares the deltas of the neurons that it feeds, by its weights to them.
         layers = self.layers(weights)
@@ -107,10 +108,9 @@ class Network:
         """
         parts = []
         for inputs, deltas in zip(signals, self.deltas(weights, signals, targets), strict=False):
-            shares = deltas / targets.shape[-2]  # the loss is an average over the examples
-            parts.append(dot(inputs.mT, shares).reshape(*deltas.shape[:-2], -1))
+            parts.append(dot(inputs.mT, deltas).reshape(*deltas.shape[:-2], -1))
             if self.biases:
-                parts.append(total(shares, axis=-2))
+                parts.append(total(deltas, axis=-2))
         return np.concatenate(parts, axis=-1)
 
     def gradient(self, weights: Array, inputs: Array, targets: Array) -> Array:

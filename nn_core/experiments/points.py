@@ -93,7 +93,7 @@ class Points:
 
 
 def suggest_split(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
-    """Keep a quarter of the points for testing, except on the posts' own problems."""
+    """Keep a quarter of the points for testing, except on the line and the gates."""
     if isinstance(data, Table):
         return {"test_share": 0.25} if len(data.inputs) >= FEWEST_TO_SPLIT else {}
     plain = values.get("data", "line") in ("line", *datasets.GATES)

@@ -54,7 +54,7 @@ class Batch:
 def work_of(recipe: Recipe[Any], starts: int, steps: int) -> float:
     """Roughly how many numbers training works out. A core does 200 to 400 million a second."""
     solo, tests = recipe.solo, min(steps, DENSE_STEPS) + steps // SPARSE_GAP
-    a_step = starts * solo.step_size + STEP_OVERHEAD * -(-starts // solo.stack_size)
+    a_step = starts * solo.numbers_a_step + STEP_OVERHEAD * -(-starts // solo.stack_size)
     return steps * a_step + tests * starts * min(10 * solo.examples, LARGEST_TEST)
 
 

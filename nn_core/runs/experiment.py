@@ -131,12 +131,7 @@ class Experiment(Generic[Constants]):
         return self.state
 
     @property
-    def weights(self) -> Array:
-        """(starts, weights): what an edit of a weight counts along."""
-        return self.state["weights"]
-
-    @property
-    def step_size(self) -> int:
+    def numbers_a_step(self) -> int:
         """Roughly how many numbers a step works out, for each start."""
         return sum(array.size for array in self.state.values()) // len(self.seeds)
 

@@ -46,7 +46,7 @@ class NetExperiment(Experiment[Constants]):
         return self.populations * self.settings.population if self.settings.evolves else 1
 
     @property
-    def step_size(self) -> int:
+    def numbers_a_step(self) -> int:
         """How many weights and neurons' outputs a step works out, for each start."""
         return self.net_count * (self.net.weight_count + self.batch_size * sum(self.net.sizes[1:]))
 
@@ -77,7 +77,7 @@ class NetExperiment(Experiment[Constants]):
 
     def prepare(self) -> bool:
         """A slow generation is bred by a thread, so that the window can go on drawing."""
-        if self.settings.evolves and self.step_size > SLOW and not self._ahead:
+        if self.settings.evolves and self.numbers_a_step > SLOW and not self._ahead:
             self._ahead = BREEDER.submit(self._breed, self.steps)
         return not self._ahead or bool(wait([self._ahead], 0.001).done)
 

@@ -162,7 +162,7 @@ def _page(camera: Camera, last: int, seconds: float) -> Writer:
         *edited[:: ceil(len(edited) / MOST_EDITS) or 1],
     }
     about = page.About(
-        title=lesson.title if lesson else f"{player.sketch.title}: {player.view.title}",
+        title=lesson.title if lesson else f"{player.sketch.title}: {player.view.tab_words}",
         question=lesson.question if lesson else "",
         answer=lesson.watch if lesson else "",
         goal=homework.wording(run),

@@ -64,8 +64,7 @@ class View(Generic[Kind]):
         return self.player.run
 
     @property
-    def title(self) -> str:
-        """The words on its tab."""
+    def tab_words(self) -> str:
         return self.name.replace("-", " ").capitalize()
 
     @property

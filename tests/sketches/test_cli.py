@@ -213,5 +213,15 @@ def test_a_slip_in_an_own_sketch_is_named(old, new, named, nnsketch):
     assert (code, err.count("\n")) == (2, 1) and named in err
 
 
+def test_an_own_sketch_may_keep_things_under_everyday_names(nnsketch):
+    nnsketch("new my.py")
+    names = "        self.weights = self.step_size = self.net = self.rate = 1\n"
+    source = (
+        Path("my.py").read_text().replace("        # A row for each", f"{names}        # A row for")
+    )
+    Path("my.py").write_text(source)
+    assert nnsketch("train my.py --starts 3 --json").json["solved_share"] == 1
+
+
 def test_a_flag_that_does_nothing_is_pointed_out(nnsketch):
     assert "--points has no effect" in nnsketch("train xor --points 20 --steps 1").err

@@ -44,7 +44,7 @@ class MarkedReader(Reader):
                 self._marked = moment, self._estimate() | _test_measures(right.mean(axis=1))
             return self._marked[1]
         measures, settings, count = self._estimate(), self.settings, len(self.pixels)
-        if settings.evolves and settings.spells_bits and self.step_size < SLOW:
+        if settings.evolves and settings.spells_bits and self.numbers_a_step < SLOW:
             shown, targets = self.clean
             sums = self.population_sums(self.state["weights"], shown)
             wrong = np.count_nonzero(losses.wrong_bits(sums, targets[..., None]), axis=(1, 2, 3))

@@ -78,8 +78,8 @@ class Reader(NetExperiment[LettersSettings]):
         require_memory(
             self.footprint + exported, "use a smaller population, or fewer letters or hidden units"
         )
-        self.stack_size = max(1, STACK_NUMBERS // max(self.step_size, shown))
-        self.limit = max(min(2000, MOST_WORK // self.step_size), settings.settles_at, 1)
+        self.stack_size = max(1, STACK_NUMBERS // max(self.numbers_a_step, shown))
+        self.limit = max(min(2000, MOST_WORK // self.numbers_a_step), settings.settles_at, 1)
         if alphabet.test and settings.settles_at:
             self.limit = settings.settles_at
         # Sums of many inputs must start small, or no gradient gets through their neurons.

@@ -1,4 +1,4 @@
-"""The constants of the letters sketch. The defaults are the post's method."""
+"""The constants of the letters sketch. The defaults follow a blog post: see docs/letters.md."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, Self
@@ -141,7 +141,7 @@ class LettersSettings(TrainerSettings):
 
 
 def suggest(values: Mapping[str, Any], data: Data) -> dict[str, Any]:
-    """The post's method for its font. Other letters get what reads new examples best."""
+    """Seven evolved bits for the 5x7 font. Other letters get what reads new examples best."""
     suited: dict[str, Any] = {}
     if values.get("trainer") == "backprop":
         suited["hidden_layer"] = "evolves"

@@ -192,7 +192,7 @@ class PointNet(NetExperiment[XorSettings]):
 
     def _budget(self) -> None:
         """Size the stacks and the step limit to the work, and refuse what would not fit."""
-        each = len(self.task.sample) * sum(self.sizes[1:]) + 8 * self.step_size
+        each = len(self.task.sample) * sum(self.sizes[1:]) + 8 * self.numbers_a_step
         self.stack_size = max(1, WORKING_NUMBERS // each)
         self.footprint = 4 * (len(self.seeds) * each + BLOCK_NUMBERS)
         shared = self.points.trained * (20 * self.sizes[0] + 5 * self.sizes[-1])

@@ -43,7 +43,7 @@ def draw_header(pen: Pen, box: Box, app: App) -> None:
             x = tab.right + 2
         x += 18 + pen.text("Tab", x + 14, box.cy, LIGHT.faint)
         for view in player.tabs:
-            words, here = view.title, view is player.tab
+            words, here = view.tab_words, view is player.tab
             tab = Box(x, box.y, pen.width(words, theme.body) + 18, box.h)
             pen.text(words, tab.cx, box.cy, WHITE if here else theme.on_bar, "centre", theme.body)
             if here:

@@ -14,7 +14,7 @@ from nn_core.experiments.surfaces import Loss
 from nn_core.runs import workers
 from nn_core.runs.experiment import Edit
 from nn_core.runs.run import Kind
-from nn_core.runs.trail import Trail, trail_of
+from nn_core.runs.trail import Trail, first_net, trail_of
 from nnsketch.draw.chart import error_card
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain
@@ -79,7 +79,7 @@ class Landscape(View[Kind]):
 
     @property
     def here(self) -> Array:
-        return self.run.experiment.weights[0]
+        return first_net(self.run.state)
 
     def trail(self) -> Trail:
         run, most = self.run, min(TRAIL_POINTS, TRAIL_NUMBERS // len(self.here))

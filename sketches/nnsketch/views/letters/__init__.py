@@ -1,4 +1,4 @@
-"""Nets learn to read letters: the post's by evolution, and handwriting by backpropagation."""
+"""Nets learn to read letters: a 5x7 font by evolution, and handwriting by backpropagation."""
 
 from nn_core.experiments.letters import Letters
 from nn_core.runs.run import Run
@@ -11,7 +11,7 @@ from nnsketch.views.letters.testing import TestView
 
 
 def speed(run: Run[Letters]) -> float:
-    """The post's method takes a few generations, each acted out; larger jobs take hundreds."""
+    """The default run takes a few generations, each acted out; larger jobs take hundreds."""
     if run.settings.evolves:
         return 1 / 4 if run.settings.fall_generations else 1 / 240
     # Backpropagation learns most in its first few steps, so those are taken slowly.

@@ -38,7 +38,7 @@ class EvolveView(LettersView):
         self._upcoming: tuple[object, Generation | None] = (None, None)
 
     @property
-    def title(self) -> str:
+    def tab_words(self) -> str:
         return "Evolve" if self.run.settings.evolves else "Learn"
 
     @property

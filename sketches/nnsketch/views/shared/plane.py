@@ -10,6 +10,7 @@ from nn_core.data import Array, Data
 from nn_core.experiments.importance import importance, telling
 from nn_core.experiments.points import Points, grains
 from nn_core.experiments.xor.point_net import PointNet
+from nn_core.runs.trail import first_net
 from nnsketch.draw.theme import Theme
 from nnsketch.sketch import Playback
 
@@ -129,7 +130,7 @@ class Plane:
 
     def side(self, most: int, starts: int = 1) -> int:
         """The finest grid that is still quick to compute."""
-        weights = self.player.run.experiment.weights.shape[1] + 10 * len(self.points.centre)
+        weights = len(first_net(self.player.run.state)) + 10 * len(self.points.centre)
         return int(np.clip((MAP_WORK / weights / starts) ** 0.5, 8, most))
 
     def levels(self, outputs: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Any
 
 from nn_core.errors import InputError
 from nn_core.runs.experiment import Edit
+from nn_core.runs.trail import first_net
 from nnsketch.dialog import Dialog, Option, menu
 from nnsketch.draw.numbers import plain
 from nnsketch.sketch import Playback
@@ -18,7 +19,7 @@ def ask_weight(player: Playback[Any], name: str, index: int, *where: float) -> D
     def answer(text: str) -> None:
         player.edit(Edit(0, "weight", name, (index, typed_number(text))), f"the edit of {name}")
 
-    now = plain(float(player.run.experiment.weights[0, index]), 7)
+    now = plain(float(first_net(player.run.state)[index]), 7)
     return Dialog(name[0].upper() + name[1:], f"It is {now} now. Type a new value.", answer)
 
 
