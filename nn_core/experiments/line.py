@@ -73,6 +73,10 @@ class Line(Experiment[LineSettings]):
         }
 
     @property
+    def weights(self) -> Array:
+        return self.state["weights"]
+
+    @property
     def next_row(self) -> int:
         """Points are taken in turn."""
         return self.steps % self.points.trained
@@ -126,7 +130,7 @@ class Line(Experiment[LineSettings]):
                 changes = {"hidden": (4,)} if self.points.table.form == "gate" else {}
                 remedy = Remedy(words, changes, experiment="xor")
         elif self.steps - earlier.step > 10 * total and wrong >= 0.9 * earlier.error[0]:
-            cause, size = Cause.PLATEAU, float(np.linalg.norm(self.state["weights"][0]))
+            cause, size = Cause.PLATEAU, float(np.linalg.norm(self.weights[0]))
             finding = f"Not there yet: {now}. Mending one point can spoil another."
             if wrong > FEW_WRONG * total and rate < 1e-3 * size:
                 larger = min(100, float(f"{size / 200:.1g}"))
