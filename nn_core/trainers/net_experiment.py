@@ -14,7 +14,7 @@ from nn_core.trainers import backprop, evolve
 from nn_core.trainers.settings import TrainerSettings
 
 Constants = TypeVar("Constants", bound=TrainerSettings)
-PIECE = 200_000  # neurons' outputs worked out at once for a start: few enough to stay in the cache
+PIECE = 50_000  # neurons' outputs worked out at once for a start: few enough to stay in the cache
 SLOW = 500_000  # weights and outputs in a generation that would hold up a frame
 BREEDER = ThreadPoolExecutor(1)
 
