@@ -102,8 +102,8 @@ def open_window(
             self.window_resizable(True)
             surface = self.get_surface().get_native()
             self.frame = surface.getFrame()
-            if sys.platform == "linux":
-                # Processing shows frames from two threads. X11's flipping buffers can vanish
+            if sys.platform != "darwin":
+                # Processing shows frames from two threads. Its back buffers can vanish
                 # between them during a resize, which kills the sketch; a single buffer cannot.
                 JClass("java.awt.EventQueue").invokeAndWait(lambda: surface.createBufferStrategy(1))
             JClass("java.awt.EventQueue").invokeAndWait(lambda: desktop.bring_into_view(self.frame))
