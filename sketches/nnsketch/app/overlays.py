@@ -49,6 +49,7 @@ def draw_overlays(pen: Pen, box: Box, app: App, controls: Controls) -> None:
         width = pen.width(controls.echo, 22) + 28
         cap = Box(box.right - 160 - width, 5, width, 36)
         pen.rect(cap, WHITE, 8)
+        pen.rect(cap, LIGHT.ink, 8, outline=2)  # an enlarged card behind it is white too
         pen.text(controls.echo, cap.cx, cap.cy, LIGHT.ink, "centre", 22)
 
 

@@ -12,7 +12,8 @@ from nnsketch.views.compare import words
 def draw_setting(pen: Pen, box: Box, sweep: Sweep, stop: int, cell: int) -> None:
     theme = pen.theme
     setting = words.setting_text(sweep, cell).replace(", ", "\n")
-    box = box.trim(top=4 + pen.paragraph(setting, box._replace(h=40), size=theme.body))
+    two_lines = box._replace(h=2 * (theme.body + 4))
+    box = box.trim(top=4 + pen.paragraph(setting, two_lines, size=theme.body))
     rankings = [sweep.ranking(stop, measure) for measure in MEASURES]
     rankings = [ranking for ranking in rankings if cell in ranking.order][: int(box.h // 38)]
     rows = box._replace(h=min(box.h, 54 * len(rankings))).grid(1, len(rankings) or 1)

@@ -101,6 +101,7 @@ class RaceView(StartsView):
         for curve in sorted(curves, key=lambda curve: -curve.ys[-1]):
             x, y = axes.place(curve.xs[-1], curve.ys[-1])
             lowest = max(min(y, axes.box.bottom - 44), lowest + 18)
+            pen.rect(Box(x + 6, lowest - 8, pen.width(curve.name) + 4, 16), theme.card)
             pen.text(curve.name, x + 8, lowest, curve.colour)
 
         inside = pen.card(
