@@ -1,13 +1,14 @@
 import random
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from driver import Driver
-from nn_core import Starts
-from nnsketch import load
+from nn_core import InputError, Starts
+from nnsketch import catalogue, load
 from nnsketch.app.controls import KEYS
 from nnsketch.files.runs import autosave
 from nnsketch.files.tables import read_table
@@ -233,21 +234,30 @@ def test_the_equation_of_a_line():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(6))
-def test_no_keys_or_clicks_crash_it(seed):
-    dice, driver = (
-        random.Random(seed),
-        Driver(("perceptron", "xor", "letters")[seed % 3], size=(1024, 640)),
-    )
+@pytest.mark.parametrize(
+    ("sketch", "view"),
+    [
+        (name, view.name)
+        for name in catalogue.BUILT_IN
+        for view in catalogue.sketch_named(name).views
+    ],
+)
+def test_no_keys_or_clicks_crash_it(sketch, view):
+    dice, driver = random.Random(sketch + view), Driver(sketch, size=(1024, 640))
     keys = [key for row in KEYS for key in row.keys if key not in "gsedo"]
     keys += [
-        *"klwaxyvb059",
+        *"klwaxyvbij[]059",
         "Esc",
         "Esc",
         "Delete",
         *["Down", "Right", "Shift+Left", "Tab", "Enter"] * 4,
     ]
-    for _ in range(400):
+    for turn in range(320):
+        if turn % 16 == 0 and not driver.app.dialog:  # so that each view gets its share
+            driver.app.switch(sketch)
+            with suppress(InputError):  # the run may have grown too large for it
+                driver.player.show(view)
+                driver.player.check_view()
         if dice.random() < 0.7:
             driver.keys(dice.choice(keys))
         else:

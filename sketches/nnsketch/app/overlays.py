@@ -113,6 +113,7 @@ def _draw_help(pen: Pen, box: Box, app: App, controls: Controls) -> None:
 
     def press(key: str, shift: bool, x: float, y: float) -> None:
         app.helping = key == "?"
+        app.pointing &= key != "Enter"  # or that key would only click this row again
         controls.press(key, shift)
 
     rows = -(-len(KEYS) // 2)
