@@ -23,13 +23,12 @@ HINTS = (
 
 def draw_header(pen: Pen, box: Box, app: App) -> None:
     theme, player = pen.theme, app.player
+    roomy = box.w > 1150 or len(catalogue.names()) + len(player.tabs) < 10
 
     def tabs() -> None:
         pen.rect(box, theme.bar)
         x = 10.0
-        if (
-            box.w > 1150 or len(catalogue.names()) + len(player.tabs) < 10
-        ):  # else tabs need the room
+        if roomy:
             x = 34 + pen.text("nnsketch", 16, box.cy - 1, WHITE, size=20)
         for number, name in enumerate(catalogue.names(), 1):
             words = f"{number}  {catalogue.title_of(name):.12}"
@@ -52,7 +51,8 @@ def draw_header(pen: Pen, box: Box, app: App) -> None:
             x = tab.right
 
     pen.cached("header", (player.view, player.run), box, tabs)
-    pen.text(_count(player), box.right - 16, box.cy, WHITE, "right", theme.body)
+    count = _count(player) if roomy else _count(player).replace("generation", "gen.")
+    pen.text(count, box.right - 16, box.cy, WHITE, "right", theme.body)
 
 
 def _count(player: Player) -> str:

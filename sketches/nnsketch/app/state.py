@@ -174,7 +174,7 @@ class App:
             self._came_from = run, player.sketch.name
             self.player.show()
             return f"The same points, in the {self.player.sketch.title} sketch. Z goes back."
-        return f"Done: {remedy.words[0].lower()}{remedy.words[1:]} Z goes back."
+        return f"Followed the advice: “{remedy.words}” Z goes back."
 
     def undo(self, redo: bool) -> str:
         """Undoing advice that led to another sketch leads back."""
