@@ -23,7 +23,7 @@ HINTS = (
 
 def draw_header(pen: Pen, box: Box, app: App) -> None:
     theme, player = pen.theme, app.player
-    roomy = box.w > 1150 or len(catalogue.names()) + len(player.tabs) < 10
+    roomy = box.w > 1150 or len(catalogue.names()) + len(player.tabs) < 9
 
     def tabs() -> None:
         pen.rect(box, theme.bar)
