@@ -12,6 +12,7 @@ from nn_core.trainers.evolve import Generation
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
+from nnsketch.views.shared.motion import eased
 
 # What happens in each fifth of a generation. It begins and ends with the nets in order.
 ACTS = (
@@ -77,25 +78,23 @@ def draw_population(
 
     nets = letters.state["weights"][0, group]
     scale, places, shown = 2 * nets[:survivors].std() + 1e-9, homes, ranks < count
-    eased = min(1.0, share * 1.25) ** 2 * (3 - 2 * min(1.0, share * 1.25))
+    along = eased(share, end=0.8)
     bars = _scores(errors, errors)
     if act == 1:  # the weakest go first
-        shown &= ranks < max(survivors, count * (1 - eased))
+        shown &= ranks < max(survivors, count * (1 - along))
     elif act >= 2 and upcoming:
         parents = evolution.choose_parents(len(errors), survivors)
         new_ranks = upcoming.places[0, group].argsort()
-        nets, bars = (
-            nets[parents],
-            np.where(ranks < survivors, bars, 0),
-        )  # copies are yet to be scored
+        nets = nets[parents]
+        bars = np.where(ranks < survivors, bars, 0)  # copies are yet to be scored
         if act == 2:
-            places = homes[parents] + eased * (homes - homes[parents])
+            places = homes[parents] + along * (homes - homes[parents])
         else:
-            nets = nets + (eased if act == 3 else 1) * (
+            nets = nets + (along if act == 3 else 1) * (
                 upcoming.weights[0, group, new_ranks] - nets
             )
         if act == 4:
-            places, shown = homes + eased * (homes[new_ranks] - homes), shown | (new_ranks < count)
+            places, shown = homes + along * (homes[new_ranks] - homes), shown | (new_ranks < count)
             bars = _scores(upcoming.errors[0, group, new_ranks], errors)
 
     tables = theme.shade(_tiles(letters, nets[shown]) / scale)
