@@ -42,4 +42,4 @@ def _add_guarded(bridge: Any, functions: dict[str, Callable[..., None]], *more: 
 
 # Every callback reaches Java through this method. py5 is pinned, and a test holds the name.
 _add, Py5Bridge.add_functions = Py5Bridge.add_functions, _add_guarded
-signals.watch(lambda number: process.end(128 + number))
+signals.watch(lambda number: process.end_soon(128 + number))

@@ -68,8 +68,17 @@ def test_a_fault_ends_it(addition, code, said, display, tmp_path):
     assert ended == code and said in log and "process.py" not in log
 
 
-def test_ctrl_c_ends_it_quietly(display, tmp_path):
-    with window(display, tmp_path, "perceptron") as shown:
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "",
+        pytest.param("def draw():\n    while True: py5.rect(0, 0, 9, 9)", marks=pytest.mark.slow),
+        pytest.param("def draw(): py5.no_loop()", marks=pytest.mark.slow),
+    ],
+    ids=["drawing", "stuck", "still"],
+)
+def test_ctrl_c_ends_it_quietly(addition, display, tmp_path):
+    with window(display, tmp_path, "perceptron", addition) as shown:
         shown.focus().process.send_signal(signal.SIGINT)
         assert shown.finish() == (130, "")
 
