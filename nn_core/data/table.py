@@ -1,5 +1,7 @@
 """Rows of numbers with known answers, and the columns of the file that they came from."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,9 +15,17 @@ from nn_core.errors import InputError
 
 Role = Literal["input", "answer", "unused"]
 Kind = Literal["number", "category", "id", "date", "text", "constant", "empty"]
-# What people write, in lower case, where a word or a number is missing.
-MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"}
-NO_NUMBER = MISSING | {"none", "unknown", "missing", "-", "--", "–", "—", ".", "#div/0!", "#value!"}
+Mark = Literal["", ".", ","]
+# What people and spreadsheets write, in lower case, where a word or a number is missing.
+MISSING = {"", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!"}
+NO_NUMBER = MISSING | {"none", "unknown", "missing", "-", "--", "–", "—", "."}
+
+
+def word_key(cell: object) -> str:
+    """The same for every spelling of a word, such as Oak and oak, or 1 and 1.0."""
+    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split())
+    is_genotype = re.fullmatch(r"(?i)(([a-z])\2)+", text)  # AA, Aa and aa are three
+    return text if is_genotype else text.casefold().removesuffix(".0").removesuffix(".")
 
 
 @dataclass(frozen=True)
@@ -32,7 +42,7 @@ class Column:
     kind: Kind = "number"
     words: tuple[str, ...] = ()  # of a category
     unit: str = ""  # the sign or word that stood beside its numbers, such as $ or kg
-    decimal: Literal["", ".", ","] = ""  # its decimal mark, if the file showed one
+    decimal: Mark = ""  # its decimal mark, if the file showed one
 
     @property
     def marked(self) -> range:
@@ -107,8 +117,8 @@ class Table:
         """Rows of the `sources`' own numbers and words, as inputs. None and new words give NaN."""
         parts = []
         for column, cells in zip(self.sources, zip(*rows, strict=True), strict=True):
-            places = {word.casefold(): at for at, word in enumerate(column.words)}
-            values = [places.get(str(cell).casefold()) for cell in cells] if places else cells
+            places = {word_key(word): at for at, word in enumerate(column.words)}
+            values = [places.get(word_key(cell)) for cell in cells] if places else cells
             parts.append(column.encode(np.array(values, float)))
         return np.hstack(parts)
 

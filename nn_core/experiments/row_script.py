@@ -1,6 +1,8 @@
 """The part of an exported script that reads rows in their owner's columns and words."""
 
-from nn_core.data.table import NO_NUMBER
+import inspect
+
+from nn_core.data.table import NO_NUMBER, word_key
 from nn_core.experiments.points import Points
 
 READER = r'''
@@ -18,19 +20,23 @@ def inputs_of(rows):
 
 def read(cell, column):
     """One cell's inputs. What is missing, or a new word, gets the training rows' mean."""
-    text = " ".join(str(cell).split()).strip("'").casefold()
+    text = word_key(str(cell).strip().strip("'"))
     if "words" in column:
-        return column["words"].get(text.removesuffix(".0").removesuffix("."), column["mean"])
+        words = column["words"]
+        return words.get(text) or words.get(word_key(plain_number(text, column)), column["mean"])
     if text in MISSING:
         return column["mean"]
-    if not isinstance(cell, str):
-        return [float(cell)]
-    text = text.replace(column["unit"].casefold(), "").replace("−", "-")
-    text = re.sub("[ '\u2019]", "", text)
+    return [float(plain_number(cell.strip(), column) if isinstance(cell, str) else cell)]
+
+
+def plain_number(text, column):
+    """Such as -1200.5 for ($1,200.50)."""
+    text = text.casefold().replace(column["unit"].casefold(), "").replace("−", "-")
+    text = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", re.sub(r"[\s'\u2019]", "", text))
     mark = r"\." if column["decimal"] == "," else ","  # that parts thousands
     if re.fullmatch(rf"[-+]?[1-9]\d?\d?({mark}\d{{3}})+([.,]\d+)?", text):
         text = re.sub(mark, "", text)
-    return [float(text.replace(",", "."))]
+    return text.replace(",", ".")
 '''
 
 
@@ -39,13 +45,13 @@ def row_reader(points: Points) -> str:
     table, lines = points.table, []
     for column, span in zip(table.sources, table.spans, strict=True):
         about: dict[str, object] = {"name": column.name, "mean": points.centre[span].tolist()}
+        about |= {"unit": column.unit, "decimal": column.decimal}
         if column.words:
             about["words"] = {
-                word.casefold().removesuffix("."): [int(at == marked) for marked in column.marked]
+                word_key(word): [int(at == marked) for marked in column.marked]
                 for at, word in enumerate(column.words)
             }
-        else:
-            about |= {"unit": column.unit, "decimal": column.decimal}
         lines.append(f"    {about!r},")
-    missing = f"MISSING = {sorted(NO_NUMBER)!r}"
-    return "\n".join(["import re\n", "COLUMNS = [", *lines, "]", missing]) + "\n" + READER
+    head = ["import re", "import unicodedata\n", "COLUMNS = [", *lines, "]"]
+    head.append(f"MISSING = {sorted(NO_NUMBER)!r}\n\n")
+    return "\n".join([*head, inspect.getsource(word_key)]) + READER

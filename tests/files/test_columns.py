@@ -48,6 +48,8 @@ def new_rows(tmp_path):
         ("No.", range(3, 43), "id"),
         ("PassengerId", CHANCE.permutation(ROWS), "id"),
         ("PATIENTID", range(5, 205, 5), "id"),
+        ("passengerid", np.roll(range(ROWS), 7), "id"),
+        ("Order ID", [f"{10_400 + 37 * at:,}" for at in range(ROWS)], "id"),
         ("Sample", range(1, 41), "id"),
         ("name", [f"Doe, {at}" for at in range(ROWS)], "text"),
         ("ticket", [f"PC {at}" if at % 4 == 0 else 17_000 + at for at in range(ROWS)], "text"),
@@ -69,13 +71,31 @@ def test_a_table_of_words_may_have_an_unnamed_index(read):
     assert (table.features, table.label) == (("sky = wet",), "tree")
 
 
-def test_an_id_is_known_without_a_header(read):
-    columns = {
-        "id": np.random.default_rng(5).integers(100_000, 9_000_000, ROWS),
-        "a": AMOUNT,
-        "tree": TREES,
-    }
-    assert read(columns, header=False).inputs[:, 0].tolist() == AMOUNT
+@pytest.mark.parametrize("mark", ["", ",", " "])
+def test_thousands_marks_hide_no_id_class_or_total(read, mark):
+    def written(numbers):
+        return [f"{number:,}".replace(",", mark) for number in numbers]
+
+    codes = np.random.default_rng(5).integers(100_000, 9_000_000, ROWS)
+    table = read({"id": written(codes), "a": AMOUNT, "b": written([1, 1000] * 20)}, header=False)
+    assert (table.inputs[:, 0].tolist(), table.targets.tolist()) == (AMOUNT, [0, 1] * 20)
+    costs = list(range(900, 1300, 10))
+    table = read({"a": [*AMOUNT, round(sum(AMOUNT), 2)], "b": written([*costs, sum(costs)])})
+    assert table.targets.tolist() == costs
+
+
+def test_letter_case_matters_only_in_genotypes(read, new_rows):
+    columns = {"gene": ["AA", "Aa", "aa", "Aa"] * 10, "sex": list("mMFf") * 10, "tree": TREES}
+    table = read(columns)
+    assert table.features == ("gene = AA", "gene = Aa", "gene = aa", "sex = M")
+    wanted = [[0, 0, 1, 1], [0, 1, 0, 0]]
+    assert new_rows("gene,sex\naa,m\nAa,f\n", table)[0].tolist() == wanted
+    assert table.encode([["aa", "m"], ["Aa", "f"]]).tolist() == wanted
+
+
+def test_several_quantities_are_refused_with_the_way_out(read):
+    with pytest.raises(InputError, match=r"a is a quantity.*--ignore"):
+        read({"tree": TREES, "a": AMOUNT, "b": OTHER}, label=("a", "b"))
 
 
 @pytest.mark.parametrize(
@@ -160,6 +180,7 @@ def test_na_is_a_word_beside_other_codes(read):
         "EU",
         "NA",
     )
+    assert "na" in read({"a": AMOUNT, "region": ["eu", "na", "as", "eu"] * 10}).classes
     assert read({"a": AMOUNT, "tree": ["oak", "NA", "elm", "oak"] * 10}).classes == ("elm", "oak")
 
 

@@ -93,6 +93,12 @@ def test_written_letters_read_back(save, seed, grey):
     assert_reads(save(text, "drawn" + suffix), labels, pixels, grid=pixels.shape[:0:-1])
 
 
+def test_a_pixel_tables_labels_are_numbers_however_written_or_are_missing(save):
+    labels = ["7", "7E+00", "\uff17", "7.0", "?", "n/a", "NaN", "#DIV/0!"]
+    text = "a,b,c,d,label\n" + "".join(f"0,1,1,0,{label}\n" for label in labels)
+    assert read_glyphs(save(text, "a.csv"))[0].labels == (*"7777?",)
+
+
 def test_labels_that_all_look_like_rows_are_written_as_a_table(save):
     text, suffix = glyphs_text(Glyphs("drawn", ("100", "101"), L_AND_T))
     assert_reads(save(text, "drawn" + suffix), ("100", "101"), L_AND_T)

@@ -69,6 +69,8 @@ RESAVED = {
     "thousands points": GERMAN.replace("1200,5", "1.200,5"),
     "thousands spaces": GERMAN.replace("1200,5", "1\xa0200,5"),
     "thousands commas": CLEAN.replace("1200.5", '"1,200.5"'),
+    "accountants' brackets": CLEAN.replace("-2.25", "(2.25)"),
+    "trailing minus": CLEAN.replace("-2.25", "2.25-"),
     "minus sign": CLEAN.replace("-", "−"),
     "aligned": "".join(f"  {line.replace(',', '   ')} \n" for line in CLEAN.splitlines()),
     "spaced": CLEAN.replace(",", " , "),
@@ -109,6 +111,8 @@ RESAVED = {
     "repeated header": CLEAN.replace("3,0.5", f"{HEADER}\n3,0.5"),
     "dates": f"when,{HEADER}\n"
     + "".join(f"2024-03-0{n % 2 + 1},{x}\n" for n, x in enumerate(BODY)),
+    "tabs and spaced dates": f"when,{HEADER}\n".replace(",", "\t")
+    + "".join(f"{n} Jan 2024,{x}\n".replace(",", "\t") for n, x in enumerate(BODY, 1)),
     "comments last": f"{HEADER},note\n" + "".join(f"{x},tree {n}\n" for n, x in enumerate(BODY)),
     "label first": "\n".join(",".join(np.roll(x.split(","), 1)) for x in CLEAN.splitlines()),
     "single quotes": CLEAN.replace("pear", "'pear'"),
@@ -116,6 +120,7 @@ RESAVED = {
     "@attribute kind {café,pear}\n@data\n% rows\n" + "\n".join(BODY),
     "letter case": CLEAN.replace("pear", " PEAR", 1),
 }
+RESAVED["old mac arff"] = RESAVED["arff"].replace("\n", "\r")
 
 
 @pytest.mark.parametrize("form", RESAVED)
@@ -177,7 +182,7 @@ def test_notes_count_and_name_what_is_left_out(save):
     table, notes = read_table(save(text))
     assert table.inputs.tolist() == [[1, 2], [5.2, 2], [3, 5.8], [6, 7], [8, 9], [8, 9]]
     assert notes == [
-        "Read 6 rows of points.csv: 2 inputs (x, y); kind is 2 classes (a, b).",
+        "Read 6 rows of points.csv: 2 inputs (x, y); the answer is kind, with 2 classes (a, b).",
         "Skipped the title: 1 line (1).",
         "Took 2 spellings (b, B) in kind as one, b.",
         "Left out 1 text column (who).",
@@ -216,6 +221,7 @@ def test_columns_are_picked_by_name_or_number(save):
     ("labels", "classes"),
     [
         ("10 2 2.0 1.0 10 1", ("1", "2", "10")),
+        ("1.000e+00 2E+00 \uff12 1", ("1", "2")),
         ("+1 -1", ("-1", "+1")),
         ("b None a -", ("-", "a", "b", "None")),
         ("1_2 12 1_2 12", ("12", "1_2")),
@@ -235,6 +241,7 @@ def test_labels_are_classes_or_a_quantity_in_any_row_order(save, labels, classes
     [
         ("1.200", "850", [1200, 850]),
         ("$1,234", "$5", [1234, 5]),
+        ("Rs.1,234", "Rs.5.5", [1234, 5.5]),
         ("1.234", "0.567", [1.234, 0.567]),
         ("1,234", "0,5", [1.234, 0.5]),
         ("1,234", "0.5", [1234, 0.5]),

@@ -70,6 +70,21 @@ def test_the_script_takes_a_persons_own_columns_and_agrees_with_predict(sketch, 
     assert typed.strip() == "['yes']"
 
 
+def test_the_script_reads_each_cell_as_the_table_was_read():
+    columns = {
+        "gene": ["AA", "Aa", "aa", "AA"],
+        "dose": ["500", "1,000", "1000", "500.0"],
+        "profit": ["($1,200.50)", "$3", "4-", "$5"],
+        "kind": list("abab"),
+    }
+    run = start("xor", data=write("a.csv", **columns), categories=["dose"])
+    script = {"np": np}
+    exec(run.experiment.script(), script)
+    wanted = [[1, 0, 0, 0, -1200.5], [0, 1, 0, 1, 3], [0, 0, 1, 1, -4], [1, 0, 0, 0, 5]]
+    rows = list(zip(*list(columns.values())[:3], strict=True))
+    assert script["inputs_of"](rows).tolist() == run.data.inputs.tolist() == wanted
+
+
 def test_predict_fills_gaps_and_gives_probabilities(nnsketch):
     nnsketch(f"train xor --data {passengers()} --steps 400 --save run.json")
     Path("new.csv").write_text(NEW, "utf-8")
@@ -181,7 +196,7 @@ def test_opening_a_table_shows_its_columns_for_keys_and_clicks_to_change():
     driver = Driver("xor", size=(1024, 640))
     driver.keys("o", *passengers(), "Enter")
     words = "\n".join(text for text, *_ in driver.texts())
-    assert re.search(r"(?s)ID.*classes.*text.*€\d\d to €1\.9\d\d.*20 missing", words)
+    assert re.search(r"(?s)ID.*classes.*text.*€\d\d to €19\d\d.*20 missing", words)
     driver.keys("Down", "t")
     assert "holds words" in driver.app.dialog.problem
     driver.keys("Down", "Left", "Enter")

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from nn_core.data.datasets import NAMES
@@ -56,26 +57,18 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, notes: list[str], encoding: str = "") -> str:
+    """A file's text, with every kind of line end as a newline."""
     from chardet import detect
 
-    content, candidates = read_bytes(path), (*UNICODE, CODE_PAGE.replace("cp65001", "cp1252"))
-    found = (
-        encoding
-        or (
-            detect(
-                content,
-                max_bytes=MOST_BYTES,
-                include_encodings=candidates,
-                no_match_encoding="utf-8",
-            )
-        )["encoding"]
-    )
+    content, likely = read_bytes(path), (*UNICODE, CODE_PAGE.replace("cp65001", "cp1252"))
+    guess = partial(detect, include_encodings=likely, no_match_encoding="utf-8")
+    found = encoding or guess(content, max_bytes=MOST_BYTES)["encoding"]
     if not found:
         raise InputError("it is binary, not text: save it as UTF-8 text or CSV.")
     if not (encoding or content.isascii() or found.lower().startswith("utf")):
         notes.append(f"Read it as {found}: if words look wrong, save it as UTF-8.")
     try:
-        return content.decode(found).removeprefix("\ufeff")
+        return re.sub(r"\r(\r?\n)?", "\n", content.decode(found).removeprefix("\ufeff"))
     except (LookupError, UnicodeError):
         raise InputError(
             f"it cannot be read as {found}: save it as UTF-8, or give a table's --encoding."
@@ -104,7 +97,10 @@ def how_many(count: int, noun: str) -> str:
     return f"{count:,} {noun}{plural}"
 
 
+def first_few(names: Sequence[object]) -> str:
+    return ", ".join(str(name)[:40] for name in names[:10]) + ", ..." * (len(names) > 10)
+
+
 def counted(names: Sequence[object], noun: str) -> str:
-    """Such as "2 columns (x, y)". A long list is cut short."""
-    listed = ", ".join(str(name)[:40] for name in names[:10]) + ", ..." * (len(names) > 10)
-    return f"{how_many(len(names), noun)} ({listed})"
+    """Such as "2 columns (x, y)"."""
+    return f"{how_many(len(names), noun)} ({first_few(names)})"

@@ -45,7 +45,6 @@ def require_size(count: int, height: int, width: int) -> None:
 
 def parse_blocks(text: str, notes: list[str]) -> list[Glyph]:
     """A first line that could be either a label or a row is judged by the other blocks' height."""
-    text = text.replace("\r\r\n", "\n")  # as scripts on Windows may write a line end
     lines = (Line(number, line.strip()) for number, line in enumerate(text.splitlines(), 1))
     blocks: list[list[Line]] = []
     for filled, group in groupby(lines, lambda line: bool(line.text)):

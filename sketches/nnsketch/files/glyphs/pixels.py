@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from nn_core.data import Array, Glyphs
+from nn_core.data.table import MISSING
 from nn_core.errors import InputError
 from nnsketch.files.glyphs.blocks import MOST_GLYPHS, Glyph, require_size
 from nnsketch.files.reading import counted, natural
@@ -33,18 +34,18 @@ def read_pixels(
     size = like.pixels[0].size if like else math.prod(grid)
     is_index = kind_of(sheet, 0) == "id"
     if is_index and len(columns) > size and (sheet.has_header or len(columns) == size + 2):
-        sheet.notes.append(f"Left out the index, {sheet.names[columns.pop(0)]}.")
+        sheet.note(f"Left out the index, {sheet.names[columns.pop(0)]}.")
     labels = [""] * len(sheet.lines)
     if labelled or len(columns) > size:
         answer = sheet.find(label) if label else _label_column(sheet, columns)
         columns = [at for at in columns if at != answer]
-        labels = [_label(cell) for cell in sheet.columns[answer].spelt()]
-        sheet.notes.append(f"Took {sheet.names[answer]} as the label.")
+        labels = [plain(cell) for cell in sheet.columns[answer].spelt()]
+        sheet.note(f"Took {sheet.names[answer]} as the label.")
     others = [at for at in columns if np.isnan(sheet.columns[at].parsed.values).all()]
     if others:
         columns = [at for at in columns if at not in others]
         listed = counted([sheet.names[at] for at in others], "column")
-        sheet.notes.append(f"Left out {listed} with no numbers.")
+        sheet.note(f"Left out {listed} with no numbers.")
     if len({re.sub(r"\d+", "", sheet.names[at]) for at in columns}) == 1:  # numbered alike
         columns.sort(key=lambda at: natural(sheet.names[at]))
     width, height = like.pixels.shape[:0:-1] if like else grid or _grid(sheet, columns)
@@ -63,7 +64,7 @@ def read_pixels(
         sheet.note_rows(~kept, "No answer where a pixel is missing")
         kept[:] = True
     else:
-        kept &= [label not in ("", "NA") for label in labels]
+        kept &= [label == "?" or label.lower() not in MISSING for label in labels]
         sheet.note_rows(~kept, "Left out for a missing value")
     ink = _ink(values[kept], like, sheet.notes)
     values /= ink
@@ -73,16 +74,11 @@ def read_pixels(
     return [Glyph(f"line {sheet.lines[row]}", labels[row], pixels[row]) for row in rows], ink
 
 
-def _label(cell: str) -> str:
-    """NumPy saves a 7 as 7.000e+00."""
-    return f"{float(cell):g}" if re.fullmatch(r"\d\.\d+[eE][-+]?\d+", cell) else plain(cell)
-
-
 def _label_column(sheet: Sheet, columns: list[int]) -> int:
     """The last column, unless another is called the label or the first looks more like one."""
     first, last = columns[0], columns[-1]
     named = [at for at in columns if is_answer_name(sheet.names[at])]
-    if named or sheet.columns[last].parsed.is_word.any():
+    if named or sheet.columns[last].has_words:
         return [*named, last][0]
     varies = [len(sheet.columns[at].texts) > 1 for at in (first, last)]
     is_words = sheet.columns[first].parsed.is_word.mean() > 0.5
@@ -98,8 +94,8 @@ def _grid(sheet: Sheet, columns: list[int]) -> tuple[int, int]:
 
 
 def _levels(sheet: Sheet, at: int) -> Array:
-    values = sheet.numbers(at)
-    sheet.refuse(at, (values < 0) | (values > 65535), "is no grey level: use 0 to 65,535")
+    values, levels = sheet.numbers(at), sheet.columns[at].parsed.values
+    sheet.refuse(at, (levels < 0) | (levels > 65535), "is no grey level: use 0 to 65,535")
     return values.astype(np.float32)
 
 

@@ -5,7 +5,6 @@ and `building` makes the table. New rows are read by the same decisions, after `
 """
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -17,7 +16,7 @@ from nn_core.experiments.reading import FileChoices, TableChoices
 from nnsketch.files.reading import counted, data_name, how_many, opened
 from nnsketch.files.tables.building import build, read_inputs
 from nnsketch.files.tables.columns import decide
-from nnsketch.files.tables.matching import is_example, match
+from nnsketch.files.tables.matching import match
 from nnsketch.files.tables.rows import csv_text
 from nnsketch.files.tables.sheets import Sheet, read_sheet
 
@@ -47,7 +46,7 @@ def read_points(
 ) -> tuple[Array, list[str]]:
     """Inputs to predict from, in the file's order, with NaN where one is missing."""
     with opened(path) as file:
-        sheet = read_sheet(file, choices, is_example=partial(is_example, like))
+        sheet = read_sheet(file, choices, learnt=like.sources)
         sources = match(sheet, like)
         inputs = read_inputs(sheet, sources, slice(None), fills=bool(like.columns))
     names = counted([sheet.names[at] for at in sources], "input")

@@ -3,14 +3,13 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from nn_core.data import Array
 from nn_core.data.table import Column, Table
 from nn_core.errors import InputError, require_memory
-from nnsketch.files.reading import counted, how_many
+from nnsketch.files.reading import counted, first_few, how_many
 from nnsketch.files.tables.columns import USEFUL
 from nnsketch.files.tables.rows import MOST_COLUMNS
 from nnsketch.files.tables.sheets import Sheet
@@ -55,8 +54,9 @@ def build(name: str, sheet: Sheet, decided: Sequence[Column]) -> tuple[Table, li
         columns=tuple(columns), gaps=gaps if gaps.any() else None,
     )  # fmt: skip
     used = counted([columns[at].name for at in sources], "input")
-    kind = counted(classes, "class") if classes else "a quantity"
-    summary = f"Read {how_many(len(targets), 'row')} of {name}: {used}; {label} is {kind}."
+    rows = f"{how_many(len(targets), 'row')} of {name}"
+    kind = f"with {counted(classes, 'class')}" if classes else "a quantity"
+    summary = f"Read {rows}: {used}; the answer is {label}, {kind}."
     return table.filled_from(slice(None)), [summary, *sheet.notes]
 
 
@@ -76,16 +76,15 @@ def read_inputs(
         if missing := np.isnan(values).sum():
             gaps.append(f"{missing:,} in {column.name}")
     if gaps:
-        listed = ", ".join(gaps[:10]) + ", ..." * (len(gaps) > 10)
         fate = "get the training rows' mean" if fills else "leave their rows with no answer"
-        sheet.note(f"Missing inputs, which {fate}: {listed}.")
+        sheet.note(f"Missing inputs, which {fate}: {first_few(gaps)}.")
     return inputs
 
 
 def _values(sheet: Sheet, at: int, column: Column) -> Array:
     if column.kind == "category":
         return sheet.columns[at].places(column.words)
-    return sheet.numbers(at, column.decimal)
+    return sheet.numbers(at)
 
 
 def _completed(sheet: Sheet, at: int, column: Column) -> Column:
@@ -93,9 +92,9 @@ def _completed(sheet: Sheet, at: int, column: Column) -> Column:
     cells, column = sheet.columns[at], Column(column.name, column.role, column.kind)
     if column.role == "unused" or column.kind not in USEFUL:
         return column
+    column = replace(column, decimal=sheet.marks[at])
     if column.kind == "number":
-        mark: Any = sheet.decimal_mark(at)
-        return replace(column, unit=cells.parsed.unit, decimal=mark)
+        return replace(column, unit=cells.parsed.unit)
     if len(cells.spellings) > MOST_CLASSES:
         flag = "--label" if column.role == "answer" else "--features"
         raise InputError(
@@ -128,8 +127,8 @@ def _answer(
         return label, values[:, 0], answers[0].words
     if amounts := [column.name for column in answers if not column.words]:
         raise InputError(
-            f"{amounts[0]} is a quantity, and a net learns one at a time: give it alone to "
-            "--label, and the other answers to --ignore."
+            f"{amounts[0]} is a quantity, which is learnt and scored alone, in its own unit: "
+            "make it the only answer, and leave out the others (--ignore)."
         )
 
     # Each combination of several columns' words is a class.

@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 
 from nn_core.data import Array
-from nn_core.data.table import MISSING
+from nn_core.data.table import MISSING, word_key
 from nnsketch.files.tables import numbers
 from nnsketch.files.tables.rows import unquoted
 
@@ -43,8 +43,12 @@ class Cells:
 
     @property
     def values(self) -> Array:
-        """Each row's number, or NaN. `Sheet.numbers` checks them and settles their marks."""
+        """Each row's number, or NaN. `Sheet.numbers` checks them too."""
         return self.parsed.values[self.codes]
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.parsed.is_word.any())
 
     @cached_property
     def marked(self) -> Array:
@@ -58,6 +62,20 @@ class Cells:
         found = map(numbers.number, self.texts[self.marked][:MANY].tolist())
         return {each.decimal for each in found if each} - {""}
 
+    def doubtful(self, marks: str = ".,") -> Array:
+        """Which texts are like 1.234, with one of these marks."""
+        found = self.marked & np.any([np.strings.find(self.texts, mark) >= 0 for mark in marks], 0)
+        found[found] = [bool(numbers.TWO_WAYS.search(text)) for text in self.texts[found].tolist()]
+        return found
+
+    def without_thousands(self, mark: str) -> "Cells":
+        """With 1200 for each 1,200, if this is the mark that parts thousands."""
+        if not (grouped := self.doubtful(mark)).any():
+            return self
+        texts = self.texts.copy()
+        texts[grouped] = [numbers.TWO_WAYS.sub(r"\1\2", text) for text in texts[grouped].tolist()]
+        return Cells(texts, self.codes)
+
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
         """Each word, by its commonest spelling: numbers in order, and then the alphabet."""
@@ -66,7 +84,8 @@ class Cells:
             rows[text] += times
         missing = MISSING
         others = [text for text in rows if text.lower() not in missing]
-        if others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
+        code = "[A-Z]{2}" if "NA" in rows else "[a-z]{2}"
+        if others and all(re.fullmatch(code, text) for text in others):
             missing = missing - {"na"}  # beside EU and AS, it is North America
         if len(words := {text.lower() for text in others}) == 1 and words <= {*TICKS}:
             missing = missing - {""}  # a box that is not ticked
@@ -111,13 +130,16 @@ def tidy(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """A word as it is shown: 1.0 becomes 1."""
-    return re.sub(r"^([-+]?\d+)[.,]0\d?(?<=0)$", r"\1", tidy(text))
+    """A word as it is shown: 1.0 and 1.000e+00 become 1."""
+    text = tidy(text)
+    if re.fullmatch(r"\d+|-?\d(\.\d+)?[eE][-+]\d+", text) and not re.fullmatch("[0-9]+", text):
+        return f"{float(text):.15g}"
+    return re.sub(r"^([-+]?\d+)[.,]00?$", r"\1", text)
 
 
 def identity(text: str) -> tuple[float, str]:
-    """The same for every spelling of a word: Oak and oak, or 1 and 1.0."""
+    """Like `word_key`, but numbers go by their value, and sort before words."""
     found = numbers.number(text)
     if found and np.isfinite(found.value):
         return found.value, found.unit
-    return np.inf, unicodedata.normalize("NFKC", tidy(text)).casefold().removesuffix(".")
+    return np.inf, word_key(text)

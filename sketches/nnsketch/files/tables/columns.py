@@ -59,10 +59,9 @@ def decide(sheet: Sheet, choices: TableChoices) -> list[Column]:
 
 def kind_as(role: Role, kind: Kind, cells: Cells) -> Kind:
     """What a column of this kind is taken for, once it has this role."""
-    has_words = cells.parsed.is_word.any()
     if role != "unused" and kind not in USEFUL:
-        kind = "category" if has_words else "number"
-    return "category" if role == "answer" and not has_words and is_classes(cells) else kind
+        kind = "category" if cells.has_words else "number"
+    return "category" if role == "answer" and not cells.has_words and is_classes(cells) else kind
 
 
 def _answers(sheet: Sheet, kinds: list[Kind], free: list[int]) -> list[int]:
@@ -93,9 +92,8 @@ def _answers(sheet: Sheet, kinds: list[Kind], free: list[int]) -> list[int]:
 
 def _is_sparse(cells: Cells) -> bool:
     """Mostly blank, as a column of remarks is."""
-    return "" not in cells.spellings and cells.counts[cells.texts == ""].sum() > 0.7 * len(
-        cells.codes
-    )
+    blanks = cells.counts[cells.texts == ""].sum()
+    return "" not in cells.spellings and blanks > 0.7 * len(cells.codes)
 
 
 def _first_is_likely(sheet: Sheet, kinds: list[Kind], first: int, last: int) -> bool:
@@ -104,10 +102,8 @@ def _first_is_likely(sheet: Sheet, kinds: list[Kind], first: int, last: int) -> 
     if not (1 < len(left.spellings) <= len(sheet.lines) / 2 and (is_words or is_classes(left))):
         return False
     is_amount = not is_classes(right) or (is_words and len(right.spellings) > 10)
-    return (kinds[last] == "number" and is_amount) or key(sheet.names[first]) in (
-        "type",
-        "category",
-    )
+    is_named = key(sheet.names[first]) in ("type", "category")
+    return is_named or (kinds[last] == "number" and is_amount)
 
 
 def _one_hot(sheet: Sheet, useful: list[int]) -> list[int]:

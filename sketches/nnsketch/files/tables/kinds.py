@@ -32,7 +32,7 @@ def kind_of(sheet: Sheet, at: int) -> Kind:
         words > numbers and 2 * sum(bool(_DATE.match(text)) for text in some) > len(some)
     ):
         return "date"
-    if _ID_NAME.fullmatch(name) and not cells.marked[parsed.values % 1 > 0].any():
+    if _ID_NAME.fullmatch(name) and not (cells.decimal_marks and (parsed.values % 1 > 0).any()):
         return "id"
     if not words:
         return "id" if _numbers_rows(sheet, at) else "number"
@@ -56,6 +56,8 @@ def _numbers_rows(sheet: Sheet, at: int) -> bool:
     steps = np.diff(values)
     counts = len(values) >= 5 and values[0] in (0, 1) and bool((steps == 1).all())
     if _COUNTER_NAME.fullmatch(name) and (steps > 0).all():
+        return True
+    if name.lower().endswith("id") and len(values) >= 20 and (np.diff(np.sort(values)) == 1).all():
         return True
     if any(any(cells.texts) for cells in sheet.columns[:at]):
         return False  # only a first column is taken for an ID on the look of its numbers

@@ -25,13 +25,6 @@ def match(sheet: Sheet, like: Table) -> dict[int, Column]:
     return sources
 
 
-def is_example(like: Table, cells: list[str]) -> bool:
-    """Whether a row has a word that the run knows, and none of its columns' names."""
-    given = {*map(key, cells)}
-    words = {key(word) for column in like.sources for word in column.words}
-    return bool(given & words) and given.isdisjoint(key(column.name) for column in like.sources)
-
-
 def _by_name(sheet: Sheet, like: Table) -> list[int]:
     """Names match as they are, or else without the units in their brackets."""
     names = [column.name for column in like.sources]
@@ -122,7 +115,7 @@ def _suits(sheet: Sheet, at: int, column: Column, like: Table) -> bool:
     if column.role == "input" and key(sheet.names[at]) == key(like.label) and sheet.has_header:
         return False
     if column.role == "input" and not column.words:
-        return has_numbers or not cells.parsed.is_word.any()
+        return has_numbers or not cells.has_words
     return True
 
 
@@ -139,4 +132,4 @@ def _check(sheet: Sheet, at: int, column: Column, like: Table) -> None:
         if "" not in units or ("%" in units and np.nanmax(np.abs(bare), initial=0) <= 1):
             written = f"with {column.unit}" if column.unit else "as plain numbers"
             cause = f"is in another unit than the training file, which wrote it {written}"
-            sheet.refuse(at, np.abs(cells.values) > 0, cause)
+            sheet.refuse(at, np.abs(cells.parsed.values) > 0, cause)

@@ -13,7 +13,9 @@ from nn_core.data.table import NO_NUMBER
 
 CURRENCIES = "$€£¥₹₩₽"
 SHORT_UNITS = rf"[%{CURRENCIES}]|°[CF]?|[kcmµμn]?[gmsl][²³23]?|k?Hz|k?[WV]|lbs?|oz|ft|in|min|h|yrs?"
-TWO_WAYS = re.compile(r"^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}(?![\d.,]|[eE][-+\d])")  # 1, or 1 thousand?
+# Is 1.234 about one, or about a thousand? The groups are what stands on either side of the mark.
+TWO_WAYS = re.compile(r"^((?:Rs\.|[^\d.,])*[1-9]\d{0,2})[.,](\d{3})(?![\d.,]|[eE][-+\d])")
+_LOSS = re.compile(r"^\(([^a-z]+)\)$|^(.*\d)-$")  # as accountants write -5: (5) or 5-
 _GROUPED = re.compile(r"([-+]?\d{1,3}([\s,.'\u2019])\d{2,3}(?:\2\d{2,3})*(?<=\d{3}))([.,]\d+)?")
 _DIGITS = r"[-+]?[.,]?\d(?:[\d.,'\u2019\s]*\d)?"
 _UNIT_BEFORE = re.compile(
@@ -37,8 +39,8 @@ def number(text: str) -> Number | None:
     if text.lower() in NO_NUMBER:
         return Number(math.nan)
     text, unit = text.replace("−", "-").replace("\uff0e", "."), ""
-    if text.startswith("(") and text.endswith(")") and set(text) & set(CURRENCIES):
-        text = f"-{text[1:-1]}"  # an accountant's loss
+    if text.endswith((")", "-")):
+        text = _LOSS.sub(r"-\1\2", text)
     if found := _UNIT_BEFORE.fullmatch(text):
         text, unit = found[1] + found[3], found[2]
     elif found := _UNIT_AFTER.fullmatch(text):

@@ -16,7 +16,7 @@ from nnsketch.files.tables.workbooks import WORKBOOKS, workbook_rows
 MOST_ROWS, MOST_COLUMNS = 1_000_000, 4_096
 HEAD_ROWS = 50  # the separator, the title and the header are judged from these
 SEPARATORS = "\t;,| "  # the earlier wins a tie
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(r".*\n|.+")
 _UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\d|^[\d.]+ +[-\d]")
 _ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""")
 _FORMULA = re.compile(r"'*[-+=@]")
@@ -36,10 +36,7 @@ def read_rows(
         return _arff_rows(text), ","
     head = [line[:2000] for line in islice(filter(str.strip, _lines(text)), HEAD_ROWS)]
     separator = max(SEPARATORS, key=lambda separator: _fit(head, separator))
-    lines = _lines(text)
-    if separator == " ":  # columns lined up by eye may have tabs among their spaces
-        lines = (line.strip().replace("\t", " ") for line in lines)
-    return _split(lines, separator), separator
+    return _split(_lines(text), separator), separator
 
 
 def require_shape(rows: int, columns: int, most_rows: int = MOST_ROWS) -> None:
@@ -53,7 +50,13 @@ def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in _LINE.finditer(text))
 
 
+def _spaced(lines: Iterable[str], separator: str) -> Iterable[str]:
+    """Columns lined up by eye may have tabs among their spaces."""
+    return (line.strip().replace("\t", " ") for line in lines) if separator == " " else lines
+
+
 def _split(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[Row]:
+    lines = _spaced(lines, separator)
     reader = csv.reader(
         lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )
@@ -68,21 +71,22 @@ def _split(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[R
         ) from None
 
 
-def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+def _fit(lines: list[str], separator: str) -> tuple[bool, int, int]:
     """The right separator frees the most numbers, or else makes the most rows of one width.
 
-    csv.Sniffer is misled by decimal commas.
+    csv.Sniffer is misled by decimal commas. Tabs that part every number need no rival, though
+    spaces would free more from cells such as 31 Jan 2024.
     """
-    if separator == " ":
-        lines = [line.strip().replace("\t", " ") for line in lines]
-    freed, widths = 0, Counter[int]()
-    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+    freed, unsplit, widths = 0, 0, Counter[int]()
+    for row in csv.reader(_spaced(lines, separator), delimiter=separator, skipinitialspace=True):
         words = [cell for cell in map(str.strip, row) if not is_number(cell)]
         if len(row) > 1 and not (separator == " " and re.search("[;,|]", "".join(words))):
-            freed += len(row) - len(words) - sum(bool(_UNSPLIT.search(word)) for word in words)
+            freed += len(row) - len(words)
+            unsplit += sum(bool(_UNSPLIT.search(word)) for word in words)
             widths[len(row)] += 1
     even = max(widths.values(), default=0)
-    return freed + even, even
+    tabs_suffice = separator == "\t" and freed > 0 == unsplit and 2 * even > len(lines)
+    return tabs_suffice, freed - unsplit + even, even
 
 
 def _arff_rows(text: str) -> Iterator[Row]:

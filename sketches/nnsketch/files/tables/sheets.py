@@ -3,25 +3,27 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from nn_core.data import Array
+from nn_core.data.table import Column, Mark
 from nn_core.errors import InputError
 from nn_core.experiments.reading import FileChoices
 from nnsketch.files.reading import counted
 from nnsketch.files.tables.cells import Cells, Gatherer, tidy
 from nnsketch.files.tables.headers import filled, split_head
-from nnsketch.files.tables.numbers import CURRENCIES, TWO_WAYS, is_number, number
+from nnsketch.files.tables.numbers import CURRENCIES, is_number, number
 from nnsketch.files.tables.rows import HEAD_ROWS, MOST_ROWS, Row, read_rows, require_shape, unquoted
 
 LARGEST = 1e100  # scaling squares the values, which must not overflow
-OTHER_MARK = {".": ",", ",": "."}
+MARKS: dict[str, Mark] = {"point": ".", "comma": ",", "auto": ""}
+OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 _SUMMARY = re.compile(
     r"(?i)(grand )?totals?( ?[(:].*)?|(sum|mean|average|avg|median|summe|gesamt):?"
 )
@@ -35,8 +37,7 @@ class Sheet:
     columns: list[Cells]
     lines: Array  # (rows,) each row's line in the file
     notes: list[str]
-    separator: str = ""
-    decimal: str = ""  # the mark that the person named
+    marks: list[Mark]  # each column's decimal mark, where anything shows it
 
     def find(self, wanted: str) -> int:
         """The column with this name, or else this number."""
@@ -50,8 +51,8 @@ class Sheet:
             return int(wanted) - 1
         raise InputError(f"it has no column {wanted}, only {counted(self.names, 'column')}.")
 
-    def numbers(self, at: int, usual: str = "") -> Array:
-        """The column's values, with NaN for a missing one. See `decimal_mark` for `usual`."""
+    def numbers(self, at: int) -> Array:
+        """The column's values, with NaN for a missing one."""
         cells = self.columns[at]
         values, is_word, has_other_unit, _ = cells.parsed
         sizes = np.abs(values)
@@ -64,45 +65,17 @@ class Sheet:
                 "is too small to scale: use a smaller unit",
             ),
         ):
-            if wrong.any():
-                self.refuse(at, wrong[cells.codes], cause)
-        if mark := self.decimal_mark(at, usual):
-            thousands = _doubtful(cells, OTHER_MARK[mark])
-            values = np.where(thousands, (values * 1000).round(), values)
-        return values[cells.codes]
-
-    def decimal_mark(self, at: int, usual: str = "") -> str:
-        """What settles a 1.234: the column's other numbers, the file's, or the `usual` mark."""
-        cells = self.columns[at]
-        if self.decimal or len(cells.decimal_marks) == 1:
-            return self.decimal or min(cells.decimal_marks)
-        shown = min(self._decimal_marks) if len(self._decimal_marks) == 1 else usual
-        doubtful = {mark: _doubtful(cells, mark) for mark in OTHER_MARK}
-        marks = [mark for mark in OTHER_MARK if doubtful[mark].any()]
-        if not marks:
-            return shown
-        mark, where = marks[0], doubtful[marks[0]]
-        among_whole = (~cells.marked & (np.abs(cells.parsed.values) > 0)).any()
-        # Nobody who writes 850 would write 1.2 as 1.200, nor give a price three decimals.
-        is_padded = among_whole and np.strings.endswith(cells.texts[where], "0").any()
-        is_price = bool(set(cells.parsed.unit) & set(CURRENCIES))
-        if shown:
-            meant = "" if shown == mark and is_padded else shown
-        elif is_padded or is_price or mark == self.separator:
-            meant = OTHER_MARK[mark]
-        else:
-            meant = "." if mark == "." and not (among_whole and self.separator == ";") else ""
-        if not meant or len(marks) > 1:
+            self.refuse(at, wrong, cause)
+        if not self.marks[at]:
             cause = "could be a decimal or thousands: give --decimal point or --decimal comma"
-            self.refuse(at, where[cells.codes], cause)
-        if meant != mark or among_whole or (self.separator == ";" and not shown):
-            value = cells.parsed.values[where][0] * (1 if meant == mark else 1000)
-            self.note(f"Read {cells.texts[where][0]} in {self.names[at]} as {value:g}.")
-        return meant
+            self.refuse(at, cells.doubtful(), cause)
+        return cells.values
 
     def refuse(self, at: int, wrong: Array, cause: str) -> None:
+        """`wrong` has an item for each of the column's texts."""
         if wrong.any():
-            row, cells = wrong.argmax(), self.columns[at]
+            cells = self.columns[at]
+            row = wrong[cells.codes].argmax()
             cell = cells.texts[cells.codes[row]][:40]
             raise InputError(f"line {self.lines[row]}: {cell!r} in {self.names[at]} {cause}.")
 
@@ -114,18 +87,6 @@ class Sheet:
         if rows.any():
             self.note(f"{what}: {counted(self.lines[rows].tolist(), 'line')}.")
 
-    @cached_property
-    def _decimal_marks(self) -> set[str]:
-        numeric = (cells for cells in self.columns if not cells.parsed.is_word.any())
-        return set().union(*(cells.decimal_marks for cells in numeric))
-
-
-def _doubtful(cells: Cells, mark: str) -> Array:
-    """Which texts are like 1.234, with this mark."""
-    found = cells.marked & (np.strings.find(cells.texts, mark) >= 0)
-    found[found] = [bool(TWO_WAYS.search(text)) for text in cells.texts[found].tolist()]
-    return found
-
 
 def key(name: str) -> str:
     """A name without its letter case and spaces."""
@@ -136,9 +97,9 @@ def read_sheet(
     path: Path,
     choices: FileChoices | None = None,
     most_rows: int = MOST_ROWS,
-    is_example: Callable[[list[str]], bool] = lambda cells: False,
+    learnt: Sequence[Column] = (),
 ) -> Sheet:
-    """`is_example` knows a first row of words that is no header."""
+    """`learnt` are the input columns of a run, if these are new rows for it."""
     choices, notes = choices or FileChoices(), list[str]()
     every, separator = read_rows(path, notes, choices.encoding, choices.sheet)
     rows: Iterator[Row] = ((line, cells) for line, cells in every if any(map(str.strip, cells)))
@@ -146,7 +107,7 @@ def read_sheet(
     require_shape(0, max((_extent(cells) for _, cells in head), default=0))
     if separator == "\t":
         head, rows = _without_doubled_tabs(head, rows)
-    title, header, units, data = split_head(head, is_example)
+    title, header, units, data = split_head(head, partial(_is_example, learnt))
     first_line, first = header or data[0]
     for what, skipped in ("the title", title), ("the units", units):
         if skipped:
@@ -161,10 +122,16 @@ def read_sheet(
     names = [tidy(unquoted(name)) or f"column {at}" for at, name in enumerate(given, 1)]
     examples = _examples(chain(data, rows), width, first_line, header and header[1], notes)
     columns, lines = _gathered(examples, width, most_rows)
-    decimal = {"point": ".", "comma": ",", "auto": ""}[choices.decimal]
-    sheet = Sheet(names, header is not None, columns, lines, notes, separator, decimal)
+    sheet = Sheet(names, header is not None, columns, lines, notes, marks=[])
+    _settle_marks(sheet, separator, MARKS[choices.decimal], learnt)
     _drop_summary(sheet)
     return sheet
+
+
+def _is_example(learnt: Sequence[Column], cells: list[str]) -> bool:
+    """Whether a row has a word that the run knows, and none of its columns' names."""
+    given, words = {*map(key, cells)}, {key(word) for column in learnt for word in column.words}
+    return bool(given & words) and given.isdisjoint(key(column.name) for column in learnt)
 
 
 def _extent(cells: list[str]) -> int:
@@ -213,6 +180,51 @@ def _gathered(rows: Iterator[Row], width: int, most_rows: int) -> tuple[list[Cel
     if not lines:
         raise InputError("it has no rows of examples: add some.")
     return [gatherers.pop(0).finish() for _ in range(width)], np.array(lines)
+
+
+def _settle_marks(sheet: Sheet, separator: str, named: Mark, learnt: Sequence[Column]) -> None:
+    """Decide what 1.234 means in each column, and write thousands plainly from here on.
+
+    The column's other numbers show it, or else the file's, or else those of the training file.
+    """
+    proofs = (cells.decimal_marks for cells in sheet.columns if cells.parsed.is_word.sum() <= 3)
+    proved = _only(set().union(*proofs))
+    before = {key(column.name): column.decimal for column in learnt}
+    usual = _only({*before.values()} - {""})
+    for at, (name, cells) in enumerate(zip(sheet.names, sheet.columns, strict=True)):
+        shown = proved or before.get(key(name)) or usual
+        mark = named or _only(cells.decimal_marks) or _likely_mark(sheet, at, shown, separator)
+        sheet.marks.append(mark)
+        if mark:
+            sheet.columns[at] = cells.without_thousands(OTHER_MARK[mark])
+
+
+def _only(marks: Set[str]) -> Mark:
+    return "." if marks == {"."} else "," if marks == {","} else ""
+
+
+def _likely_mark(sheet: Sheet, at: int, shown: Mark, separator: str) -> Mark:
+    """The decimal mark of a column that does not prove its own, or "" if it stays in doubt."""
+    cells = sheet.columns[at]
+    texts = cells.texts[doubtful := cells.doubtful()].tolist()
+    if not texts:
+        return shown
+    if not (mark := _only({mark for mark in OTHER_MARK if cells.doubtful(mark).any()})):
+        return ""
+    among_whole = (~cells.marked & (np.abs(cells.parsed.values) > 0)).any()
+    # Nobody who writes 850 would write 1.2 as 1.200, nor give a price three decimals.
+    is_padded = among_whole and any(text.endswith("0") for text in texts)
+    is_price = bool(set(cells.parsed.unit) & set(CURRENCIES))
+    if shown:
+        meant = "" if shown == mark and is_padded else shown
+    elif is_padded or is_price or mark == separator:
+        meant = OTHER_MARK[mark]
+    else:
+        meant = "." if mark == "." and not (among_whole and separator == ";") else ""
+    if meant and (meant != mark or among_whole or (separator == ";" and not shown)):
+        value = cells.parsed.values[doubtful][0] * (1 if meant == mark else 1000)
+        sheet.note(f"Read {texts[0]} in {sheet.names[at]} as {value:g}.")
+    return meant
 
 
 def _drop_summary(sheet: Sheet) -> None:
