@@ -6,10 +6,16 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
+from pathlib import Path
+
+import psutil
 
 NNSKETCH = [sys.executable, "-m", "nnsketch"]
 MISSING = [tool for tool in ("Xvfb", "xdotool", "setxkbmap") if not shutil.which(tool)]
+PROBE = Path(__file__).with_name("probe")
+PATIENCE = 120  # seconds, after which a thing will never happen
 
 
 @contextmanager
@@ -33,8 +39,8 @@ def screen(size="2048x1280"):
             server.terminate()
 
 
-def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
@@ -46,9 +52,16 @@ class Window:
         state = str(folder / "state")
         self.env = os.environ | {"DISPLAY": display, "XDG_STATE_HOME": state} | variables
         self.log = folder / "window.log"
-        with self.log.open("w") as log:
+        self._probe, theirs = Pipe()
+        path = os.pathsep.join(filter(None, [str(PROBE), self.env.get("PYTHONPATH")]))
+        with self.log.open("w") as log, theirs:
             self.process = subprocess.Popen(
-                [*command, *map(str, arguments)], cwd=folder, env=self.env, stdout=log, stderr=log
+                [*command, *map(str, arguments)],
+                cwd=folder,
+                env=self.env | {"PYTHONPATH": path, "PROBE": str(theirs.fileno())},
+                stdout=log,
+                stderr=log,
+                pass_fds=[theirs.fileno()],
             )
 
     def __enter__(self):
@@ -57,6 +70,39 @@ class Window:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
+        self._probe.close()
+
+    def ask(self, question):
+        """The value of an expression inside the program: see probe/sitecustomize.py."""
+        self._probe.send(question)
+        assert self._probe.poll(PATIENCE), self.log.read_text()
+        if isinstance(answer := self._probe.recv(), Exception):
+            raise answer
+        return answer
+
+    def until(self, condition):
+        wait_for(lambda: self.ask(f"bool({condition})"))
+        return self
+
+    def record_keys(self):
+        """From now on, `pressed` lists the keys that have been answered."""
+        self.ask("(pressed := [])")
+        record = (
+            "lambda key, *more, real=controls.press, to=pressed: (real(key, *more), to.append(key))"
+        )
+        self.ask(f"setattr(controls, 'press', {record})")
+        return self
+
+    def children(self):
+        """Each with its command line. Some are gone before they can be asked for it."""
+        found = {}
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                found[child] = " ".join(child.cmdline())
+        return found
+
+    def child(self, word):
+        return wait_for(lambda: [c for c, line in self.children().items() if f" {word}" in line])[0]
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
@@ -70,22 +116,27 @@ class Window:
             return self.xdotool("search", "--onlyvisible", "--name", "^nnsketch").split()
 
         self.id = wait_for(found)[0]
-        time.sleep(0.5)
-        self.click(8, 8)
-        time.sleep(0.3)
+
+        def has_the_keys():
+            self.click(8, 8)
+            manager = "JClass('java.awt.KeyboardFocusManager').getCurrentKeyboardFocusManager()"
+            return self.ask(f"isinstance({manager}.getFocusOwner(), JClass('java.awt.Canvas'))")
+
+        wait_for(has_the_keys)
         return self
 
     def click(self, x, y, button=1):
         self.xdotool("mousemove", "--window", self.id, x, y, "click", button)
 
-    def keys(self, *keys, pause=0.15):
-        self.xdotool("key", "--delay", 40, *keys)
-        time.sleep(pause)
+    def keys(self, *keys):
+        """With no delay, or a busy machine could hold a key down until it repeats."""
+        self.xdotool("key", "--delay", 0, *keys)
+        return self
 
     def type(self, text):
-        self.xdotool("type", "--delay", 30, "--", text)
+        self.xdotool("type", "--delay", 0, "--", text)
 
-    def finish(self, seconds=60):
+    def finish(self, seconds=PATIENCE):
         """Wait for the process to end, and return its exit code and what it printed."""
         return self.process.wait(seconds), self.log.read_text()
 

@@ -60,6 +60,7 @@ class Driver:
     def click(self, x, y):
         self.controls.click(x, y)
         self.controls.release()
+        self.app.wait_for_reading(inf)
 
     def texts(self):
         """Every string of a frame, with its box and size."""

@@ -1,6 +1,7 @@
 import random
 import re
 import time
+from concurrent.futures import wait
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,9 +17,8 @@ from nnsketch.views.perceptron.lines import equation
 
 
 def finish_jobs(driver):
-    while driver.app.notice == "Saving…":
-        time.sleep(0.01)
-        driver.app.tick(0)
+    wait(driver.app.jobs._pending)
+    driver.app.tick(0)
 
 
 def plane_spot(driver):

@@ -2,7 +2,6 @@
 
 import re
 import signal
-import time
 from pathlib import Path
 
 import psutil
@@ -21,11 +20,6 @@ def window(display, tmp_path):
     assert not [*(tmp_path / "temp").iterdir(), *tmp_path.rglob("*.part")]
 
 
-def renderer(shown):
-    children = psutil.Process(shown.process.pid).children
-    return wait_for(lambda: [child for child in children() if "render" in child.cmdline()])[0]
-
-
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -37,32 +31,30 @@ def has_ended(process):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_saves_the_run_and_stops_the_gif(window, name):
     with window("xor", "--save", "run.json") as shown:
-        shown.focus().keys("Right", "g")
-        child = renderer(shown)
+        child = shown.focus().keys("Right", "g").child("render")
         shown.process.send_signal(getattr(signal, name))
-        code, log = shown.finish(20)
+        code, log = shown.finish()
     assert code == 0 and "Traceback" not in log and not child.is_running()
     assert len(load("run.json").edits) == len(list(Path("state").rglob("*.json"))) == 1
 
 
 def test_the_run_is_saved_before_a_gif_is_waited_for(window):
     with window("xor", "--save", "run.json") as shown:
-        shown.focus().keys("g")
-        child = renderer(shown)
+        child = shown.focus().until("app.player.run.step").keys("g").child("render")
         child.suspend()
         shown.keys("q")
-        wait_for(lambda: "Finishing the GIF" in shown.log.read_text(), 20)
+        wait_for(lambda: "Finishing the GIF" in shown.log.read_text())
         assert load("run.json").step > 0
         shown.process.send_signal(signal.SIGINT)
-        assert "The GIF was stopped" in shown.finish(20)[1] and not child.is_running()
+        assert "The GIF was stopped" in shown.finish()[1] and not child.is_running()
     assert not Path("state").exists()  # nobody changed the run
 
 
 def test_a_key_that_is_held_down_writes_one_file(window):
     with window("xor") as shown:
-        shown.focus().xdotool("keydown", "shift", "keydown", "e")
-        time.sleep(1.5)
-        shown.xdotool("keyup", "shift", "sleep", 0.2, "keyup", "e")
+        shown.focus().record_keys().xdotool("keydown", "shift", "keydown", "e")
+        shown.until("pressed.count('E') > 9").xdotool("keyup", "shift")
+        shown.until("pressed.count('e') > 2").xdotool("keyup", "e")
         shown.keys("q")
         assert shown.finish()[0] == 0
     assert [path.suffix for path in Path().glob("nnsketch-*")] == [".svg"]
@@ -71,13 +63,12 @@ def test_a_key_that_is_held_down_writes_one_file(window):
 @pytest.mark.slow
 def test_workers_end_with_the_window_and_say_nothing(window):
     with window("xor", "--view", "many-starts") as shown:
-        children = psutil.Process(shown.focus().process.pid).children
-        wait_for(lambda: any("LokyProcess" in str(child.cmdline()) for child in children()))
-        time.sleep(1)
-        helpers = children()
-        numbers = re.findall(r"LokyProcess-(\d+)", str([child.cmdline() for child in helpers]))
+        shown.focus().child("LokyProcess")
+        shown.until(f"window.drawn > {shown.ask('window.drawn') + 60}")
+        helpers = shown.children()
+        numbers = re.findall(r"LokyProcess-(\d+)", " ".join(helpers.values()))
         assert max(map(int, numbers)) <= workers.cores()  # one pool serves every frame
         shown.process.send_signal(signal.SIGTERM)
         shown.finish()
-        wait_for(lambda: all(map(has_ended, helpers)), 20)
+        wait_for(lambda: all(map(has_ended, helpers)))
     assert shown.finish() == (0, "")

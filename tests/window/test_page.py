@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.wait import WebDriverWait
 
+from desktop import wait_for
 from nnsketch import load, play, start
 
 pytestmark = pytest.mark.slow
@@ -51,6 +51,9 @@ class Page:
     def ask(self, expression):
         return self.browser.execute_script(f"return {expression}")
 
+    def until(self, condition):
+        wait_for(lambda: self.ask(condition))
+
     def requests(self):
         events = [json.loads(e["message"])["message"] for e in self.browser.get_log("performance")]
         sent = [event for event in events if event["method"] == "Network.requestWillBeSent"]
@@ -72,9 +75,13 @@ def test_it_plays_by_key_mouse_and_touch_and_fetches_nothing(browser, nnsketch):
     page.press(Keys.ARROW_LEFT)
     run.seek(5900)
     assert (page["step"].text, page["status"].text) == ("step 5,900", run.diagnose().sentence)
-    page.press(Keys.HOME, Keys.SPACE)
-    assert page["play"].text == "Pause"
-    WebDriverWait(browser, 20, 0.1).until(lambda _: page["play"].text == "Play")
+    page.press(Keys.HOME)
+    page.ask("window.labels = []")
+    watcher = "new MutationObserver(() => labels.push(play.textContent))"
+    page.ask(watcher + ".observe(play, {childList: true})")
+    page.press(Keys.SPACE)
+    page.until("labels.length == 2")
+    assert page.ask("labels") == ["Pause", "Play"]
     assert page["step"].text == "step 6,000"
 
     ActionChains(browser).click(page["scrubber"]).perform()
@@ -94,7 +101,7 @@ def test_it_plays_by_key_mouse_and_touch_and_fetches_nothing(browser, nnsketch):
         points = [{"x": track["x"] + share * track["width"], "y": y}] if share else []
         touch = {"type": f"touch{kind}", "touchPoints": points}
         browser.execute_cdp_cmd("Input.dispatchTouchEvent", touch)
-    assert page["step"].text == "step 6,000"
+    wait_for(lambda: page["step"].text == "step 6,000")
     assert not browser.get_log("browser")
 
 

@@ -11,8 +11,8 @@ def test_the_window_asks_for_a_doubtful_answer_that_train_refuses(display, tmp_p
     Path("trees.csv").write_text("tree,girth,height\n" + "".join(rows))
     assert "--label tree or --label height" in nnsketch("train xor --data trees.csv").err
     with Window(display, tmp_path, "xor", "--data", "trees.csv", "--save", "run.json") as shown:
-        shown.focus().keys("Up", "Right", pause=0.5)
-        shown.keys("Return", "q", pause=1.5)
+        shown.focus().until("app.dialog").keys("Up", "Right", "Return")
+        shown.until("app.player.run.data").keys("q")
         assert shown.finish()[0] == 0
     table = load("run.json").data
     assert (table.label, table.features) == ("height", ("tree = oak", "girth"))

@@ -4,7 +4,6 @@ import json
 import os
 import random
 import signal
-import time
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,8 @@ from nnsketch import load, start
 
 # The full soak is RANDOM_EVENTS=5000.
 EVENTS = int(os.environ.get("RANDOM_EVENTS", 300))
+NEVER_RESTS = ("--frames", 10**9)
+GONE_ON = "sum(edit.step + 9 < app.player.run.step for edit in app.player.run.edits) == {}"
 
 
 @pytest.fixture
@@ -23,12 +24,12 @@ def window(display, tmp_path):
 
 
 def test_keys_change_the_constant_and_training_goes_on_from_the_same_weights(window, nnsketch):
-    with window("xor", "--save", "run.json") as shown:
-        shown.focus().keys("Right", "plus", "plus", pause=0.4)
-        shown.keys("Escape", "Return")
+    with window("xor", "--save", "run.json", *NEVER_RESTS) as shown:
+        shown.focus().until("app.player.run.step").keys("Right", "plus", "plus")
+        shown.until(GONE_ON.format(1)).keys("Escape", "Return")
         shown.type("0.7\n")
-        shown.keys("minus", "space", "comma", "comma", "period", "space", pause=0.4)
-        shown.keys("q")
+        shown.until(GONE_ON.format(2))
+        shown.keys("minus", "space", "comma", "comma", "period", "space", "q")
         assert shown.finish()[0] == 0
     run = load("run.json")
     first, second = run.edits
@@ -38,34 +39,43 @@ def test_keys_change_the_constant_and_training_goes_on_from_the_same_weights(win
     assert (run.state["weights"] == start("xor").train(first.step).state["weights"]).all()
 
 
-SLOW_SKETCH = """
+GATED_SKETCH = """
+import threading
+from jpype import JClass
 from nn_core.experiments.xor import Xor
 from nnsketch import Sketch, View
 
-class Slow(View):
-    name = "slow"
+class Gated(View):
+    gate, frames = threading.Semaphore(0), 0
+
+    def hold(self, window):  # from now on, each frame begins by waiting at the gate
+        def collect_events(wait, real=window.collect_events):
+            self.frames += 1
+            self.gate.acquire()
+            real(wait)
+
+        window.collect_events = collect_events
+        field = JClass("processing.core.PApplet").class_.getDeclaredField("eventQueue")
+        field.setAccessible(True)
+        self.queued = field.get(window._instance)
 
     def draw(self, pen, box):
-        pen.g._instance.parent.frameRate(0.5)
-        print(self.run.settings.seed, flush=True)
+        self.seed = self.run.settings.seed
 
-SKETCH = Sketch("Slow", Xor, (Slow,))
+SKETCH = Sketch("Gated", Xor, (Gated,))
 """
 
 
 @pytest.mark.slow
 def test_a_key_pressed_between_frames_shows_in_the_next(window):
-    Path("slow.py").write_text(SLOW_SKETCH)
-    with window("run", "slow.py", "--seed", 5) as shown:
-
-        def next_seed():
-            drawn = len(shown.log.read_text().split())
-            return wait_for(lambda: shown.log.read_text().split()[drawn:])[0]
-
-        shown.focus()
-        assert next_seed() == next_seed() == "5"
-        shown.keys("n")
-        assert next_seed() == "6"
+    Path("gated.py").write_text(GATED_SKETCH)
+    with window("run", "gated.py", "--seed", 5) as shown:
+        shown.focus().ask("(view := app.player.view).hold(window)")
+        shown.until("view.frames == 1").keys("n")
+        shown.until("any(e.getFlavor() == e.KEY and e.getAction() == 3 for e in view.queued)")
+        assert shown.ask("view.seed") == 5
+        shown.ask("view.gate.release()")
+        assert shown.until("view.frames == 2").ask("view.seed") == 6
 
 
 @pytest.mark.parametrize("density", ["1", "2"])
@@ -82,13 +92,13 @@ def test_frames_speed_and_stats(window, density):
 @pytest.mark.parametrize("ending", ["ctrl-c", "close"])
 def test_it_ends_cleanly_and_open_brings_every_run_back(window, ending):
     with window("xor") as shown:
-        shown.focus().keys("n", pause=1)
-        shown.keys("3", "n", "n", "space")
+        shown.focus().keys("n").until("app.player.run.settings.seed == 2 and app.player.run.step")
+        shown.keys("3", "n", "n", "space").until("app.player.paused")
         if ending == "close":
             shown.close()
         else:
             shown.process.send_signal(signal.SIGINT)
-        assert shown.finish(20) == (0, "")
+        assert shown.finish() == (0, "")
     with window("open", "--save", "run.json") as shown:
         shown.focus()
         assert shown.xdotool("getwindowname", shown.id).strip() == "nnsketch: Letters"
@@ -102,15 +112,18 @@ def test_a_fault_while_drawing_ends_it_with_that_files_traceback(window, nnsketc
     nnsketch("new my.py")
     Path("my.py").write_text(Path("my.py").read_text().replace("g = pen.g", f"g = pen.g; {fault}"))
     with window("run", "my.py", "--save", "run.json") as shown:
-        code, log = shown.finish(30)
+        code, log = shown.finish()
     assert code == 1 and 'my.py", line' in log and "window.py" not in log
     assert Path("run.json").exists()
 
 
 @pytest.mark.slow
 def test_a_gif_is_made_while_the_window_goes_on(window):
-    with window("perceptron") as shown:
-        shown.focus().keys("g")
+    with window("perceptron", *NEVER_RESTS) as shown:
+        child = shown.focus().keys("g").child("render")
+        child.suspend()
+        shown.until(f"app.player.run.step > {shown.ask('app.player.run.step') + 100}")
+        child.resume()
         film = wait_for(lambda: list(Path().glob("*.gif")))[0]
         shown.keys("s")
         later = load(wait_for(lambda: [p for p in Path().glob("*.json") if p.stat().st_size])[0])
@@ -119,14 +132,14 @@ def test_a_gif_is_made_while_the_window_goes_on(window):
 
 def test_a_paused_window_is_drawn_again_after_a_resize(window):
     with window("xor") as shown:
-        shown.focus().keys("space", pause=0.5)
+        shown.focus().keys("space").until("not (app.busy or window.repaints)")
         shown.xdotool("windowsize", shown.id, 1100, 700, "windowmove", shown.id, 0, 0)
 
         def colours():
             return ImageGrab.grab((0, 0, 1100, 700), xdisplay=shown.env["DISPLAY"]).getcolors(10**6)
 
-        time.sleep(1)
-        wait_for(lambda: len(colours()) > 500, 10)
+        shown.until("app.size == (1100, 700) and not window.repaints")
+        wait_for(lambda: len(colours()) > 500)
 
 
 @pytest.mark.slow
@@ -182,7 +195,7 @@ def test_random_keys_clicks_and_resizes(window, nnsketch):
         "Delete",
     ] * 3
     with window("--save", "run.json") as shown:
-        shown.focus()
+        shown.focus().record_keys()
         for _ in range(EVENTS):
             chance = dice.random()
             if chance < 0.02:
@@ -196,9 +209,9 @@ def test_random_keys_clicks_and_resizes(window, nnsketch):
                 )
             else:
                 shown.xdotool("key", dice.choice(keys))
-            time.sleep(0.005)
             assert shown.process.poll() is None, shown.log.read_text()
-        shown.close()
+        # Files that are still being written would be named in the log.
+        shown.keys("numbersign").until("'#' in pressed and not app.jobs._pending").close()
         code, log = shown.finish()
     assert code == 0 and log.count("\n") == 1, log
     assert nnsketch("check run.json").code == 0
