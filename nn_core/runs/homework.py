@@ -13,6 +13,7 @@ from nn_core.data import Data
 from nn_core.runs.diagnosis import Diagnosis
 from nn_core.runs.lesson import Goal, Lesson
 from nn_core.runs.run import Run
+from nn_core.runs.settings import spelt
 
 FREEDOMS = ("weights", "data")  # which `may_change` takes, besides constants
 MOST_REASONS = 3
@@ -70,15 +71,6 @@ def changes(run: Run[Any], start: Mapping[str, Any]) -> list[Change]:
             found.append(Change(step, name, value))
             now[name] = value
     return found
-
-
-def spelt(value: Any) -> str:
-    """A constant's value, as it would be typed."""
-    if isinstance(value, list):
-        return " ".join(map(spelt, value)) or "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 @lru_cache(maxsize=4)

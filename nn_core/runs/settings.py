@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 from typing import Any, Self, get_args, get_origin
 
@@ -115,6 +116,19 @@ class Declared(BaseModel):
             number = "whole number" if cls._is_whole(name) else "number"
             wanted = f"a {number} from {about.low:.12g} to {about.high:.12g}"
         return f"{flag} cannot be {str(problem['input']) or 'empty':.40}: give {wanted}."
+
+
+def spelt(value: Any, between: str = " ") -> str:
+    """A constant's value, as it would be typed.
+
+    >>> [spelt(value) for value in ((4, 3), [], 1e-5, 0.1 + 0.2, 2000.0, True, "tanh")]
+    ['4 3', 'none', '0.00001', '0.3', '2000', 'yes', 'tanh']
+    """
+    if isinstance(value, tuple | list):
+        return between.join(map(spelt, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{Decimal(f'{value:.12g}'):f}" if isinstance(value, float) else str(value)
 
 
 def seed_constant(default: int) -> Any:

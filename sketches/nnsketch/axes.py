@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from nn_core.errors import InputError
-from nn_core.runs.settings import Settings
+from nn_core.runs.settings import Settings, spelt
 from nn_core.runs.sweep import Axis
-from nnsketch.draw.numbers import plain
-from nnsketch.widgets import Neurons, Number, Widget, choice_name, rows_of
+from nnsketch.widgets import Neurons, Number, Widget, rows_of
 
 NARROW, WIDE = (1, 2, 3, 4, 5, 6, 8), (2, 4, 8, 12, 16, 24)  # neurons in a layer
 
@@ -34,13 +33,8 @@ def axis_of(settings: Settings, name: str, values: Iterable[Any] = (), most: int
 
 
 def value_text(value: Any) -> str:
-    """
-    >>> [value_text(value) for value in ((4, 4), (), 0.5, 2000, True, "tanh")]
-    ['4x4', 'none', '0.5', '2000', 'yes', 'tanh']
-    """
-    if isinstance(value, tuple):
-        return "x".join(map(str, value)) or "none"
-    return plain(value, 6).replace(",", "") if type(value) is float else choice_name(value)
+    """With no spaces, which part one value from the next: two layers are 4x4."""
+    return spelt(value, between="x")
 
 
 def _read(widget: Widget, value: Any) -> Any:
@@ -49,8 +43,8 @@ def _read(widget: Widget, value: Any) -> Any:
     value = value.strip().rstrip(",;")  # as in: 0.5, 2, 5
     if isinstance(widget, Neurons):
         return [] if value.lower() == "none" else re.split(r"[x×]", value.lower())
-    spelt = {choice_name(choice).casefold(): choice for choice in widget.choices}
-    return spelt.get(value.casefold(), widget.typed(value))
+    choices = {spelt(choice).casefold(): choice for choice in widget.choices}
+    return choices.get(value.casefold(), widget.typed(value))
 
 
 def _spread(widget: Widget, most: int) -> list[Any]:

@@ -12,6 +12,7 @@ from nn_core.errors import InputError
 from nn_core.runs import checking, homework, workers
 from nn_core.runs.lesson import Lesson
 from nn_core.runs.run import Run
+from nn_core.runs.settings import spelt
 from nn_core.runs.shortcuts import Shortcuts, shortcuts
 from nnsketch import catalogue
 from nnsketch.files.runs.saving import LARGEST_FILE, Opened
@@ -169,7 +170,7 @@ def _mark(opened: Opened, ways: Shortcuts, task: Task) -> Mark:
 def _changed(run: Run[Any], start: dict[str, Any]) -> str:
     """Seed and data have columns of their own."""
     words = [
-        f"{name} {homework.spelt(value)}" + f" from {run.experiment.step_name} {step}" * bool(step)
+        f"{name} {spelt(value)}" + f" from {run.experiment.step_name} {step}" * bool(step)
         for step, name, value in homework.changes(run, start)
         if name not in ("seed", "data")
     ]

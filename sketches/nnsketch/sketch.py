@@ -55,6 +55,7 @@ class View(Generic[Kind]):
     tab = ""  # the view whose tab it shares, if it has none of its own
     choices: tuple[str, ...] = ()  # the attributes that hold how a person has set it up
     waits = False  # on turning to it, time rests until a key is pressed
+    filmed = False  # its pictures are the frames of a film, one after another
 
     def __init__(self, player: Playback[Kind]) -> None:
         self.player = player
@@ -73,6 +74,7 @@ class View(Generic[Kind]):
 
     def look_like(self, other: "View[Kind]") -> None:
         """Take on what a person has chosen in another view of this kind, to film it."""
+        self.filmed = True
         for name in self.choices:
             setattr(self, name, getattr(other, name))
 

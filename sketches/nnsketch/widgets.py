@@ -7,12 +7,8 @@ from math import floor, inf, log, log10
 from typing import Any, Literal, get_args, get_origin
 
 from nn_core.errors import InputError
-from nn_core.runs.settings import Settings
+from nn_core.runs.settings import Settings, spelt
 from nnsketch.draw.numbers import plain
-
-
-def choice_name(choice: Any) -> str:
-    return ("no", "yes")[choice] if type(choice) is bool else str(choice)
 
 
 class Widget:
@@ -30,7 +26,7 @@ class Widget:
 
     @property
     def text(self) -> str:
-        return choice_name(self.value)
+        return spelt(self.value)
 
     @property
     def fraction(self) -> float | None:
@@ -107,10 +103,6 @@ class Items(Widget):
         super().__init__(settings, name)
         self.kind_of_item = get_args(type(settings).model_fields[name].annotation)[0]
 
-    @property
-    def text(self) -> str:
-        return " ".join(map(choice_name, self.value)) or "none"
-
     def typed(self, text: str) -> Any:
         items = [item.rstrip(",") for item in text.split() if text.strip() != "none"]
         if self.kind_of_item in (int, float):
@@ -127,11 +119,10 @@ class Neurons(Number):
 
     @property
     def text(self) -> str:
-        sizes = self.value if len(set(self.value)) > 1 else self.value[:1]
-        return " ".join(map(str, sizes)) or "none"
+        return spelt(self.value if len(set(self.value)) > 1 else self.value[:1])
 
     def typed(self, text: str) -> Any:
-        sizes = re.sub(r",|none|(?<=\d)-(?=\d)", " ", text).split()  # 4 3, 4,3 or 4-3
+        sizes = re.sub(r",|none|(?<=\d)[-x×](?=\d)", " ", text).split()  # 4 3, 4,3, 4-3 or 4x3
         return sizes * max(1, len(self.value)) if len(sizes) == 1 and sizes != ["0"] else sizes
 
     def _within(self, number: float) -> Any:

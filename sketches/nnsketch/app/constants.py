@@ -4,10 +4,11 @@ from functools import partial
 from typing import Any
 
 from nn_core.runs.experiment import Edit
+from nn_core.runs.settings import spelt
 from nnsketch.app.opening import use_data
 from nnsketch.app.state import App
 from nnsketch.dialog import Dialog, Option, menu
-from nnsketch.widgets import Widget, choice_name
+from nnsketch.widgets import Widget
 
 
 def ask_value(app: App) -> Dialog:
@@ -15,7 +16,7 @@ def ask_value(app: App) -> Dialog:
     hint, answer = f"{widget.meaning} It is {widget.text} now.", partial(set_value, app, widget)
     if not widget.choices:
         return Dialog(widget.label, hint, lambda text: answer(widget.typed(text)))
-    options = [Option(name, name) for name in map(choice_name, widget.choices)]
+    options = [Option(name, name) for name in map(spelt, widget.choices)]
     if widget.about.choices:  # free text, so what is typed comes first
         return Dialog(widget.label, hint, answer, lambda text: [] if text else options)
     return menu(widget.label, hint, options, answer)

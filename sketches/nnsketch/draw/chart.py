@@ -9,8 +9,9 @@ from nn_core.data import Array
 from nn_core.runs.experiment import Edit
 from nn_core.runs.run import Run
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import plain, short, ticks
+from nnsketch.draw.numbers import percent, plain, short, ticks
 from nnsketch.draw.pen import Pen
+from nnsketch.draw.theme import faded
 
 
 class Curve(NamedTuple):
@@ -41,10 +42,6 @@ class Axes(NamedTuple):
             self.xs[0] + (x - self.box.x) / self.box.w * (self.xs[1] - self.xs[0]),
             self.ys[0] + (self.box.bottom - y) / self.box.h * (self.ys[1] - self.ys[0]),
         )
-
-
-def percent(share: float) -> str:
-    return f"{plain(100 * share)}%"
 
 
 def chart(
@@ -92,7 +89,7 @@ def chart(
     for curve in drawn:
         if curve.band:
             edge = np.r_[curve.xs, curve.xs[::-1]], np.r_[curve.band[0], curve.band[1][::-1]]
-            pen.path(axes.place(*edge), curve.colour & 0x33FFFFFF)
+            pen.path(axes.place(*edge), faded(curve.colour, 0.2))
         points = axes.place(curve.xs, np.fmin(curve.ys, top))
         pen.path(points, curve.colour, curve.width * theme.stroke)
 

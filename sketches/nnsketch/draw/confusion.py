@@ -6,6 +6,7 @@ import numpy as np
 
 from nn_core.data import Array
 from nnsketch.draw.layout import Box
+from nnsketch.draw.numbers import percent
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import blend
 
@@ -21,7 +22,7 @@ def draw_confusion(
     pen.text(across, caption.right, caption.cy, theme.muted, "right")
     named = (box.h - 18) / rows >= theme.small - 1
     left = min(box.w / 3, max(map(pen.width, wanted)) + 8) if named else 0
-    grid = box.trim(left, 18, 44) if named else box.fit(columns / rows)
+    grid = box.trim(left, 18, 48) if named else box.fit(columns / rows)
     if not named and box.w - grid.w > 110:
         grid = grid._replace(x=box.x)
         _list_mistakes(pen, box.trim(left=grid.w + 14), counts, wanted, answered)
@@ -36,7 +37,7 @@ def draw_confusion(
         for row, name in enumerate(wanted):
             pen.text(name, grid.x - 6, grid.y + (row + 0.5) * h, align="right", room=left - 6)
             if total := counts[row].sum():
-                share = f"{100 * counts[row, row] // total}%"  # so that 100% means all
+                share = percent(counts[row, row] / total, 0)
                 pen.text(share, box.right, grid.y + (row + 0.5) * h, align="right")
         pen.text("right", box.right, grid.y - 10, theme.muted, "right")
         for column, name in enumerate(answered):
@@ -63,12 +64,7 @@ def _list_mistakes(
     for place, row in zip(np.argsort(-slips, axis=None), rows, strict=False):
         truth, answer = divmod(int(place), len(answered))
         if slips[truth, answer]:
-            words = f"{wanted[truth]}  as  {answered[answer]}"
-            used = pen.text(
-                f"{slips[truth, answer]:,}",
-                min(box.right, box.x + 150),
-                row.cy,
-                pen.theme.muted,
-                "right",
-            )
-            pen.text(words, row.x, row.cy, room=min(row.w, 150) - used - 6)
+            words, count = f"{wanted[truth]}  as  {answered[answer]}", f"{slips[truth, answer]:,}"
+            width = min(row.w, 150)
+            used = pen.text(count, row.x + width, row.cy, pen.theme.muted, "right")
+            pen.text(words, row.x, row.cy, room=width - used - 6)

@@ -48,6 +48,12 @@ def markers(pen: Pen, places: Array, size: float, kinds: Array, colours: Array) 
                 marker(pen, x, y, size, kind, colour)
 
 
+def rimmed_markers(pen: Pen, places: Array, size: float, kinds: Array, colours: Array) -> None:
+    """These stand out from a map of their own colour."""
+    markers(pen, places, 1.1 * size + 2, kinds, np.full(len(kinds), pen.theme.card))
+    markers(pen, places, size, kinds, colours)
+
+
 def draw_answers(pen: Pen, box: Box, answers: Array, strength: float, border: float = 0) -> None:
     """A smooth map of (outputs, side, side) answers, with a line this wide between the classes."""
     most = 360 if len(answers) == 1 else 1100 / (2 + len(answers))
@@ -67,11 +73,8 @@ def answer_colours(theme: Theme, answers: Array, strength: float) -> Array:
     """Colours for (outputs, ...) answers from 0 to 1: one scale, or the strongest class's."""
     if len(answers) == 1:
         return theme.shade(np.clip(2 * answers[0] - 1, -1, 1) * strength)
-    best, second, winner = (
-        answers[0],
-        np.zeros_like(answers[0]),
-        np.zeros(answers[0].shape, np.uint8),
-    )
+    best, second = answers[0], np.zeros_like(answers[0])
+    winner = np.zeros(best.shape, np.uint8)
     for index, answer in enumerate(answers[1:], 1):
         winner[answer > best] = index
         best, second = np.maximum(best, answer), np.maximum(second, np.minimum(best, answer))
@@ -108,16 +111,16 @@ def mosaic(tiles: Array, columns: int, gap: int, background: int) -> Array:
 
 
 def cut(
-    axes: Axes, a: float, b: float, c: float, within: Sequence[float] = ()
+    axes: Axes, line: Sequence[float], within: Sequence[float] = ()
 ) -> tuple[list[Array], list[Array]]:
     """The part of the square where a x + b y + c >= 0, and the two ends of its edge, in pixels.
 
-    `within` is another such (a, b, c), whose part is cut in place of the whole square.
+    A line is (a, b, c). The part of `within`, another line, is cut in place of the whole square.
     It walks round the corners, so no weight is divided by and any line will do.
     """
     x, y, right, bottom = axes.box.x, axes.box.y, axes.box.right, axes.box.bottom
     square = np.array([(x, bottom), (right, bottom), (right, y), (x, y)], float)
-    places = cut(axes, within[0], within[1], within[2])[0] if within else list(square)
+    places, (a, b, c) = cut(axes, within)[0] if within else list(square), line
     sums = [a * across + b * up + c for across, up in (axes.value(*at.tolist()) for at in places)]
     region, ends = [], []
     for this in range(-1, len(places) - 1):
@@ -142,10 +145,10 @@ def contour(values: Array, box: Box) -> Array:
     return (cells * (box.w / (columns - 1), box.h / (rows - 1)) + box[:2]).reshape(-1, 4)
 
 
-def half_planes(pen: Pen, axes: Axes, a: float, b: float, c: float) -> list[Array]:
-    """Tint each side of the line a x + b y + c = 0, and return the line's ends, if it shows."""
-    theme, (region, ends) = pen.theme, cut(axes, a, b, c)
-    pen.rect(axes.box, int(blend(theme.card, theme.negative, 0.13)))
+def half_planes(pen: Pen, axes: Axes, line: Sequence[float], strength: float = 0.13) -> list[Array]:
+    """Tint each side of the line, and return its ends, if it shows."""
+    theme, (region, ends) = pen.theme, cut(axes, line)
+    pen.rect(axes.box, int(blend(theme.card, theme.negative, strength)))
     if region:
-        pen.path(region, int(blend(theme.card, theme.positive, 0.13)))
+        pen.path(region, int(blend(theme.card, theme.positive, strength)))
     return ends

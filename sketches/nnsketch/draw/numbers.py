@@ -24,6 +24,17 @@ def signed(value: float, decimals: int = 2) -> str:
     return format(value + 0.0, f"+.{decimals}f" if abs(value) < 1e4 else "+.0e").replace("-", "−")
 
 
+def percent(share: float, decimals: int = 1) -> str:
+    """Never 0% or 100%, unless it is so.
+
+    >>> percent(1 / 3), percent(1 / 3, 0), percent(0.996, 0), percent(1e-4), percent(0.9999)
+    ('33.3%', '33%', '99.6%', '<0.1%', '>99.9%')
+    """
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{plain(round(100 * share, decimals if 0.01 <= share <= 0.99 else 1), 4)}%"
+
+
 def short(value: float, largest: float = 0) -> str:
     """For an axis: 2,500 stays, but is 2.5k if the axis goes on to 10,000."""
     for size, unit in ((1e6, "M"), (1e3, "k")):

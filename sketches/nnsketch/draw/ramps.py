@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from PIL import Image
 
 from nn_core.data import Array
 from nnsketch.draw.layout import Box
@@ -30,6 +31,13 @@ def ramp(*colours: int) -> Array:
 def along(colours: Array, shares: Array | float) -> Array:
     """The colours that lie these shares of the way along a ramp."""
     return colours[(np.nan_to_num(shares).clip(0, 1) * (len(colours) - 1) + 0.5).astype(int)]
+
+
+def resized(colours: Array, size: tuple[int, int]) -> Array:
+    """A picture at another width and height, with no jagged edges."""
+    picture = Image.frombytes("RGBX", colours.shape[::-1], colours.tobytes())
+    picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=1)
+    return np.frombuffer(picture.tobytes(), np.uint32).reshape(size[::-1]) | 0xFF000000
 
 
 def is_light(colour: int) -> bool:

@@ -1,5 +1,6 @@
 """A square of heights, painted as a lit block of land with contours."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -30,9 +31,7 @@ class Eye(NamedTuple):
         return ground @ (np.sin(self.turn), np.cos(self.turn))
 
     def rise(self, depth: Array | float, height: Array | float) -> Array:
-        return np.multiply(depth, float(np.sin(self.tilt))) + height * float(
-            TALL * np.cos(self.tilt)
-        )
+        return np.multiply(depth, math.sin(self.tilt)) + height * (TALL * math.cos(self.tilt))
 
     @property
     def extent(self) -> Box:
@@ -64,7 +63,10 @@ def name_edge(pen: Pen, eye: Eye, frame: Box, room: Box, axis: int, lines: list[
         x, y, side = min(start[0], end[0]) - 8, min(start[1], room.bottom) - 5, "right"
         lines = [", ".join(lines)]
     space = room.right - x if side == "left" else x - room.x
-    lines = pen.wrap("\n".join(lines), space)[:3] if len(lines) > 1 else lines
+    if len(lines) > 1:
+        lines = pen.wrap("\n".join(lines), space)[:3]
+    elif pen.width(lines[0]) > space and side == "right":  # there is more room under the arrow
+        x, y, side, space = room.x, max(y, start[1], end[1]) + 6, "left", 0.45 * room.w
     for row, line in enumerate(lines):
         pen.text(line, x, y + 5 + 17 * row, pen.theme.muted, side, room=space)
 
@@ -111,20 +113,13 @@ def paint(
     return np.where(cover > 0, colours, np.uint32(background))
 
 
-def halved(colours: Array) -> Array:
-    """Each 2 x 2 pixels as one, which smooths the edges."""
-    rows, columns = colours.shape
-    picture = Image.frombytes("RGBX", (columns, rows), colours.tobytes()).reduce(2)
-    return np.frombuffer(picture.tobytes(), np.uint32).reshape(picture.height, -1) | 0xFF000000
-
-
 def _seen(heights: Array, eye: Eye, columns: int, rows: int) -> tuple[Array, Array, Array]:
     """The height and the light at each pixel, and how much of it land covers.
 
     Each column of pixels looks along one line of ground, from the near edge to the far one.
     Ground shows where it rises above all that is in front of it.
     """
-    seen, sin, cos = eye.extent, float(np.sin(eye.turn)), float(np.cos(eye.turn))
+    seen, sin, cos = eye.extent, math.sin(eye.turn), math.cos(eye.turn)
     across = seen.x + (np.arange(columns)[:, None] + 0.5) * seen.w / columns
     edges = np.array([-1, 1])
     at_x = np.sort((edges - across * cos) / (sin or 1e-9))  # the depths at which x is -1 and 1
@@ -159,7 +154,7 @@ def _light(heights: Array, eye: Eye) -> Array:
     length = np.sqrt(1 + dx * dx + dy * dy)
 
     def facing(across: float, depth: float, up: float) -> Array:
-        sin, cos = float(np.sin(eye.turn)), float(np.cos(eye.turn))
+        sin, cos = math.sin(eye.turn), math.cos(eye.turn)
         x, y = across * cos + depth * sin, depth * cos - across * sin
         return ((up - x * dx - y * dy) / length).clip(0)
 

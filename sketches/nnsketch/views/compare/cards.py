@@ -33,7 +33,7 @@ def draw_over_time(
     looks = [(at + cell // width * width, "", theme.rule, 1.0) for at in range(width)]
     if present is not None and present != cell:
         looks.append((present, "this run", theme.muted, 2))
-    looks.append((cell, "above", theme.good, 2.4))
+    looks.append((cell, "shown above", theme.good, 2.4))
     steps = np.array(sweep.stops[: stop + 1])
     scores = sweep.over_time(measure, stop, [look[0] for look in looks])
     curves = [
@@ -42,4 +42,4 @@ def draw_over_time(
             looks, scores, np.isfinite(scores), strict=True
         )
     ]
-    chart(pen, box, sweep.grid.solo.step_name, curves, measure.is_share, sweep.stops[-1])
+    chart(pen, box, sweep.grid.solo.step_name, curves, measure.is_share, x_end=4)

@@ -180,15 +180,21 @@ def curve(pen: Pen, box: Box, sweep: Sweep, stop: int, ranking: Ranking) -> list
             pen.path(np.c_[xs[run], y_of(values[run])], theme.positive, 3 * theme.stroke)
     whiskers = np.c_[xs, y_of(lows), xs, y_of(highs)][known]
     pen.lines(whiskers, faded(theme.positive, 0.5), 2 if ordered else 9)
+    texts = [score_text(measure, value) for value in values]
+    all_fit = max(map(pen.width, texts)) + 6 < columns[0].w
+    tops = np.fmin(y_of(highs), y_of(values) - 10)
     for cell in known:
         x, y = xs[cell], float(y_of(values[cell]))
         best = ranking.tells_apart and cell == ranking.order[0]
         pen.circle(x, y, 22 if best else 15, theme.ink)
         pen.circle(x, y, 16 if best else 12, int(along(scale.colours, scale.share(values[cell]))))
-        words = score_text(measure, values[cell])
-        if best or pen.width(words) + 6 < columns[0].w:
-            top = min(y - 20, float(y_of(highs[cell])) - 10)
-            pen.text(words, min(x, plot.right - pen.width(words) / 2), top, align="centre")
+        if best or all_fit:  # a label clears the band along its whole width
+            half = pen.width(texts[cell]) / 2
+            x = min(x, plot.right - half)
+            under = np.interp(x + np.linspace(-half, half, 9), xs[known], tops[known])
+            top = (under.min() if ordered else tops[cell]) - 10
+            pen.rect(Box.around(x, top, 2 * half + 4, 15), theme.card)
+            pen.text(texts[cell], x, top, align="centre")
     return columns
 
 

@@ -208,9 +208,8 @@ class CompareView(FillingView[Any, Sweep]):
             if two:
                 bar = Box(bottom.x, bottom.y + 3, min(220, 0.45 * bottom.w), 28)
                 self._cells[pen] = plots.heat_map(pen, plot, bar, sweep, ranking)
-                key = "framed: best   " * ranking.tells_apart + "dot: this run" * (
-                    present is not None
-                )
+                key = "framed: best   " * ranking.tells_apart
+                key += "dot: this run" * (present is not None)
             else:
                 self._cells[pen] = plots.curve(pen, plot, sweep, stop, ranking)
                 dotted = ranking.measure is not SOLVED

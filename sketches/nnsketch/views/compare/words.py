@@ -5,7 +5,7 @@ from math import isfinite, isnan
 from nn_core.runs.outcomes import Estimate
 from nn_core.runs.sweep import ERROR, SOLVED, STEPS, TEST_ACCURACY, Measure, Ranking, Sweep
 from nnsketch.axes import value_text
-from nnsketch.draw.numbers import plain
+from nnsketch.draw.numbers import percent, plain
 
 
 def measure_name(sweep: Sweep, measure: Measure) -> str:
@@ -21,8 +21,7 @@ def score_text(measure: Measure, value: float) -> str:
     if isnan(value):
         return "–"
     if measure.is_share:
-        close = 0 < value < 1 and (measure is TEST_ACCURACY or not 0.01 <= value <= 0.99)
-        return f"{value:.1%}" if close else f"{value:.0%}"
+        return percent(value, 1 if measure is TEST_ACCURACY else 0)
     return f"{value:,.0f}" if measure is STEPS else plain(value)
 
 
@@ -64,10 +63,8 @@ def verdict(sweep: Sweep, ranking: Ranking, stop: int = -1) -> str:
     if not ranking.tells_apart:
         return f"No setting is clearly best: by {name}, every 95% interval overlaps the leader's."
     if (tied := int((scores.value == scores.value[order[0]]).sum())) > 1:
-        score, quick = (
-            estimate_text(measure, scores, order[0]),
-            (sweep.outcomes(stop).solved_at[order[0]] >= 0).any(),
-        )
+        score = estimate_text(measure, scores, order[0])
+        quick = (sweep.outcomes(stop).solved_at[order[0]] >= 0).any()
         return (
             f"{tied:,} settings tie for the best {name}, {score}, so their intervals overlap. "
             f"The {'quickest' if quick else 'least wrong'} is {setting_text(sweep, order[0])}."

@@ -8,6 +8,7 @@ from nn_core.data import Array
 from nn_core.experiments.surfaces import Loss, Slice, best_directions, share_held
 from nnsketch.draw import relief
 from nnsketch.draw.layout import Box
+from nnsketch.draw.ramps import resized
 from nnsketch.draw.relief import Eye
 
 MOVING_WORK, STILL_WORK = 5_000_000, 40_000_000  # neurons' outputs, for the heights of a picture
@@ -88,7 +89,7 @@ def make_scene(request: Request) -> Scene:
     colours = relief.paint(
         heights, low / high, request.eye, size, request.background, samples * request.line_width
     )
-    colours = relief.halved(colours) if samples > 1 else colours
+    colours = resized(colours, request.size) if samples > 1 else colours
     held = share_held(request.trail, plane.directions)
     return Scene(plane, held, request.eye, (low, high), heights, colours)
 

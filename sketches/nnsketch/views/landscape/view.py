@@ -34,9 +34,9 @@ TRAIL_POINTS, TRAIL_NUMBERS = 330, 120_000
 MOST_MOVING_PIXELS = 450_000
 
 
-class Canvas(NamedTuple):
-    room: Box
-    scale: float  # pixels to each unit of the room
+class Room(NamedTuple):
+    box: Box
+    scale: float  # pixels to each unit of the box
     background: int
 
 
@@ -57,7 +57,7 @@ class Landscape(View[Kind]):
         self._dropped: Any = None  # how things stood when the ball was last dropped
         self._shown: Any = None  # what `scene` is of
         self._coming: tuple[Any, Future[Scene]] | None = None
-        self._wanted: Canvas | None = None  # what the last frame would have liked
+        self._wanted: Room | None = None  # what the last frame would have liked
         self._for_picture = True  # so there is time to wait for the scene
 
     def loss(self) -> Loss:
@@ -104,8 +104,8 @@ class Landscape(View[Kind]):
         if self._for_picture or not self._wanted:
             self._coming = None
             return False
-        if arrived := bool(self._coming and self._coming[1].done()):
-            assert self._coming
+        arrived = bool(self._coming and self._coming[1].done())
+        if self._coming and arrived:
             self._shown, self.scene, self._coming = self._coming[0], self._coming[1].result(), None
         subject = self._subject()
         if not self._coming and self._shown != (subject, True):
@@ -117,13 +117,13 @@ class Landscape(View[Kind]):
     def _subject(self) -> Any:
         return self.run, self.run.step, self.picked, self.eye, self.zoom, self._wanted
 
-    def _request(self, wanted: Canvas, moving: bool) -> Request:
+    def _request(self, wanted: Room, moving: bool) -> Request:
         room, scale, background = wanted
         frame = self.eye.frame(room)
-        if moving:
+        if moving and not self.filmed:
             scale = min(scale, (MOST_MOVING_PIXELS / frame.w / frame.h) ** 0.5)
         size = max(16, round(frame.w * scale)), max(16, round(frame.h * scale))
-        before = self.scene.slice if self.scene and not self._for_picture else None
+        before = self.scene.slice if self.scene and (moving or not self._for_picture) else None
         look = self.picked, self.zoom, self.eye, size, scale, background
         return Request(self.loss(), self.trail().weights, *look, moving, before, self.just_dropped)
 
@@ -133,12 +133,10 @@ class Landscape(View[Kind]):
 
     def _scene_for(self, pen: Pen, room: Box) -> Scene:
         self.get_ready()
-        self._wanted = Canvas(room, pen.canvas.scale or 1.0, pen.theme.card)
+        self._wanted = Room(room, pen.canvas.scale or 1.0, pen.theme.card)
         if self._for_picture and self._shown != (subject := self._subject(), True):
-            self._shown, self.scene = (
-                (subject, True),
-                make_scene(self._request(self._wanted, False)),
-            )
+            self.scene = make_scene(self._request(self._wanted, self.filmed))
+            self._shown = subject, True
         if not self.scene:  # a rough one, while a worker starts
             self.scene = make_scene(self._request(self._wanted._replace(scale=0.5), True))
         return self.scene

@@ -83,5 +83,5 @@ def draw_verdict(
     size = int(min(0.95 * room.h, 84)) if len(label) < 3 else 22
     colour = int(blend(theme.card, colour, 0.2 + 0.8 * lit))
     pen.text(label, room.cx, room.cy - 0.06 * size, colour, "centre", size, room.w)
-    for row, words in enumerate(notes if lit or not letters.settings.spells_bits else ()):
+    for row, words in enumerate(notes if lit >= 0.5 or not letters.settings.spells_bits else ()):
         pen.text(words, below.cx, below.y + 9 + 18 * row, theme.muted, "centre", room=box.w + 8)

@@ -126,7 +126,7 @@ def _evidence_card(pen: Pen, box: Box, letters: Letters, thought: Thought) -> No
     if not letters.settings.spells_bits:
         best, second = (spelt(letters.labels[index]) for index in (thought.answer, rival))
         sides = (f"for {best}", f"against it, for {second}")
-    top = words.cy - 42
+    top = words.cy - 46
     for sign, side in zip((1, -1), sides, strict=True):
         pen.rect(Box(words.x, top + 3, 12, 12), theme.signed(sign))
-        top += 8 + pen.paragraph(f"speaks {side}", Box(words.x + 18, top, words.w - 18, 40))
+        top += 8 + pen.paragraph(f"speaks {side}", Box(words.x + 18, top, words.w - 18, 60))

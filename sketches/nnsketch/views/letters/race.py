@@ -9,9 +9,9 @@ from nn_core.experiments.letters import Letters
 from nn_core.experiments.letters.marking import PASS_MARK
 from nn_core.runs.diagnosis import Cause, Diagnosis, Remedy
 from nn_core.runs.starts import Starts
-from nnsketch.draw.chart import chart, percent
+from nnsketch.draw.chart import chart
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import plain
+from nnsketch.draw.numbers import percent, plain
 from nnsketch.draw.pen import Pen
 from nnsketch.views.shared.starts_view import PACE, StartsView, share_curve
 
@@ -89,18 +89,13 @@ class RaceView(StartsView):
             curves = []
         title = f"Share of starts that read {self.goal}"
         inside = pen.card(upper, title, "with 95% intervals", name="race")
-        axes = chart(
-            pen,
-            inside.trim(right=112),
-            "round",
-            curves,
-            shares=True,
-            x_end=self.horizon,
-        )
+        plot = inside.trim(right=112)
+        axes = chart(pen, plot, "round", curves, shares=True, x_end=self.horizon, keyed=False)
         lowest = axes.box.y - 18.0
-        for curve in sorted(curves, key=lambda curve: -curve.ys[-1]):
+        for place, curve in enumerate(sorted(curves, key=lambda curve: -curve.ys[-1]), 1):
             x, y = axes.place(curve.xs[-1], curve.ys[-1])
-            lowest = max(min(y, axes.box.bottom - 44), lowest + 18)
+            room_for_the_rest = 18 * (len(curves) - place) + 9
+            lowest = max(min(y, axes.box.bottom - room_for_the_rest), lowest + 18)
             pen.rect(Box(x + 6, lowest - 8, pen.width(curve.name) + 4, 16), theme.card)
             pen.text(curve.name, x + 8, lowest, curve.colour)
 

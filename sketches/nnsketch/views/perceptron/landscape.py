@@ -5,6 +5,7 @@ from nn_core.experiments.surfaces import PerceptronLoss
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
 from nnsketch.views.landscape.view import Landscape
+from nnsketch.views.perceptron.lines import weight_names
 from nnsketch.views.perceptron.points import points_card
 
 
@@ -15,8 +16,7 @@ class LandscapeView(Landscape[Line]):
         return PerceptronLoss.of(self.run.experiment)
 
     def weight_names(self) -> list[str]:
-        features = self.run.experiment.points.table.features
-        return [*(f"weight of {name}" for name in features), "bias"]
+        return weight_names(self.run.experiment)
 
     def answers_card(self, pen: Pen, box: Box) -> None:
         points_card(pen, box, self.player)

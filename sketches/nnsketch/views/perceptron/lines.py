@@ -19,6 +19,10 @@ def line_of(plane: Plane, weights: Array) -> Straight:
     return own[across], own[up] if across != up else 0.0, bias
 
 
+def weight_names(line: Line) -> list[str]:
+    return [*(f"weight of {name}" for name in line.points.table.features), "bias"]
+
+
 def true_line(line: Line) -> Straight | None:
     settings = line.settings
     is_known = line.data is None and settings.data == "line"

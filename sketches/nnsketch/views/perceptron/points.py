@@ -14,7 +14,7 @@ from nnsketch.draw.maps import cut, half_planes
 from nnsketch.draw.pen import Pen, saying
 from nnsketch.draw.theme import blend, faded
 from nnsketch.sketch import Playback
-from nnsketch.views.perceptron.lines import Straight, draw_dashed, line_of, true_line
+from nnsketch.views.perceptron.lines import Straight, draw_dashed, line_of, true_line, weight_names
 from nnsketch.views.shared.motion import SLOW, eased, speed_button
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.plane_frame import draw_frame
@@ -43,13 +43,13 @@ def points_card(pen: Pen, box: Box, player: Playback[Line]) -> None:
     change, phase = change - weights, player.phase * (player.speed <= 6 * SLOW)
     guess = line_of(plane, weights + eased(phase, 0.7, 1) * change)
 
-    ends = half_planes(pen, axes, *guess)
+    ends = half_planes(pen, axes, guess)
     if truth:
         _shade_wedge(pen, axes, guess, truth)
     _draw_trail(pen, axes, plane)
     scatter.draw(pen, wrong)
     if truth:
-        draw_dashed(pen, cut(axes, *truth)[1])
+        draw_dashed(pen, cut(axes, truth)[1])
     tip = _draw_guess(pen, axes, ends, guess) if ends else None
     if player.speed < 1:
         _draw_next_point(pen, scatter, line.next_row, phase, bool(change.any()))
@@ -62,8 +62,8 @@ def points_card(pen: Pen, box: Box, player: Playback[Line]) -> None:
 def _shade_wedge(pen: Pen, axes: Axes, guess: Straight, truth: Straight) -> None:
     """Where the two lines disagree, every answer is wrong."""
     for sign in (1, -1):
-        a, b, c = (sign * part for part in guess)
-        if wedge := cut(axes, a, b, c, within=[-sign * part for part in truth])[0]:
+        guessed, untrue = [sign * part for part in guess], [-sign * part for part in truth]
+        if wedge := cut(axes, guessed, within=untrue)[0]:
             pen.path(wedge, int(blend(pen.theme.card, pen.theme.bad, 0.2)))
 
 
@@ -75,7 +75,7 @@ def _draw_trail(pen: Pen, axes: Axes, plane: Plane) -> None:
     wanted = range(max(0, newest - (TRAIL - 1) * gap), newest + 1, gap)
     for step, state in dict(map(run.checkpoints.at_or_before, wanted)).items():
         youth = 1 - (run.step - step) / (TRAIL * gap)
-        if youth > 0 and (ends := cut(axes, *line_of(plane, state["weights"][0]))[1]):
+        if youth > 0 and (ends := cut(axes, line_of(plane, state["weights"][0]))[1]):
             pen.lines([np.ravel(ends)], faded(pen.theme.ink, 0.5 * youth**1.5), 1.3)
 
 
@@ -147,7 +147,7 @@ def _offer_handles(pen: Pen, axes: Axes, plane: Plane, ends: list[Array]) -> Non
         square = square_to(start, end)
         weights[shown] = square * side * np.hypot(*weights[shown]) / np.hypot(*square)
         weights[-1] = -scaled(start) @ weights[:-1]
-        names = [*(f"weight of {name}" for name in plane.points.table.features), "bias"]
+        names = weight_names(run.experiment)
         for index in (*shown, len(weights) - 1):
             moved.edit(Edit(0, "weight", names[index], (index, float(weights[index]))))
         player.paused = True

@@ -9,7 +9,7 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Pen
 from nnsketch.sketch import Playback
-from nnsketch.views.perceptron.lines import draw_dashed, equation, line_of, true_line
+from nnsketch.views.perceptron.lines import draw_dashed, equation, line_of, true_line, weight_names
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.sums import figure, worked
 from nnsketch.views.shared.weights import ask_weight
@@ -34,7 +34,7 @@ def update_card(pen: Pen, box: Box, player: Playback[Line]) -> None:
         )
     pen.rect(story._replace(h=1), theme.rule)
     pen.paragraph(words, story.trim(top=5, bottom=22), theme.muted)
-    pen.text("c × (desired − answer) × input", story.cx, story.bottom - 14, align="centre")
+    pen.text("constant × (desired − answer) × input", story.cx, story.bottom - 14, align="centre")
 
     names = [*line.points.table.features, "bias"]
     shown = [*dict.fromkeys(plane.shown), len(names) - 1]
@@ -47,15 +47,15 @@ def update_card(pen: Pen, box: Box, player: Playback[Line]) -> None:
         used = pen.text(figure(now[index]), row.right, row.cy, theme.signed(now[index]), "right")
         # A weight that was typed or dragged since is no longer the result of this sum.
         terms = f"{moved.terms} =" if step and moved.result == figure(now[index]) else ""
-        if pen.width(terms) < row.w - left - used - 4:
-            pen.text(terms, row.x + left, row.cy, theme.muted)
-        name = "bias" if index == shown[-1] else f"weight of {names[index]}"
-        pen.spot(row, click=partial(ask_weight, player, name, index))
+        terms = pen.fitting([terms, terms.replace(" ", ""), ""], row.w - left - used - 4)
+        pen.text(terms, row.x + left, row.cy, theme.muted)
+        pen.spot(row, click=partial(ask_weight, player, weight_names(line)[index], index))
 
 
 def _draw_equations(pen: Pen, box: Box, line: Line, plane: Plane) -> None:
     theme, points, (upper, lower) = pen.theme, line.points, box.grid(1, 2)
-    x, y = (pen.shorten(points.table.features[index], 70) for index in plane.shown)
+    names = (pen.shorten(points.table.features[index], 70) for index in plane.shown)
+    x, y = (f"[{name}]" if " " in name else name for name in names)  # as in [sex = male]
     digits = 3 + int(np.log10(1 + np.abs(points.centre / points.scale).max()))
     guess = equation(*line_of(plane, line.state["weights"][0]), x, y, digits)
     pen.rect(Box(box.x, upper.cy - 1.5, 22, 3), theme.ink)

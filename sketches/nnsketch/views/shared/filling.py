@@ -10,6 +10,7 @@ from nnsketch.sketch import Playback, View
 
 Job = TypeVar("Job", bound=Batches[Any])
 STORY_FRAMES = 480
+FILM_STRIDES = 8  # in which a film trains ahead, as stopping for every frame would be slow
 MOST_HORIZONS = 16  # that playing on can lead to
 
 
@@ -81,7 +82,8 @@ class FillingView(View[Kind], Generic[Kind, Job]):
         self.get_ready()
         self._wanted, self._sought = goal, True
         if deadline == inf:
-            self.job.work(goal=goal)
+            stride = max(1, self.horizon // FILM_STRIDES) if self.filmed else 1
+            self.job.work(goal=-(-goal // stride) * stride)
         self.end = max(self.end, self.step)
 
     def work(self, deadline: float) -> bool:

@@ -11,10 +11,10 @@ from nn_core.runs.settings import Settings
 from nn_core.runs.starts import Starts, interval
 from nnsketch.axes import value_text
 from nnsketch.dialog import Dialog
-from nnsketch.draw.chart import Curve, chart, percent
+from nnsketch.draw.chart import Curve, chart
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import answer_colours, enlarged, marker, mosaic
-from nnsketch.draw.numbers import plain
+from nnsketch.draw.numbers import percent, plain
 from nnsketch.draw.pen import Button, Pen, saying
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane
@@ -160,7 +160,8 @@ class ManyStarts(StartsView):
         self.made_for.append(player.run)  # the wall is still here on coming back
         player.show()
         player.seek(step)
-        return f"This is seed {seed}, at step {step:,}. R replays it; Z goes back to the wall."
+        when = f"{player.run.experiment.step_name} {step:,}"
+        return f"This is seed {seed}, at {when}. R replays it; Z goes back to the wall."
 
     def draw_share(self, pen: Pen, box: Box) -> None:
         theme = pen.theme
@@ -223,13 +224,13 @@ class ManyStarts(StartsView):
             box, f"All {count:,} starts", name="causes", hint="click a kind to see it"
         )
         rows = inside.grid(1, max(1, int(inside.h // 26)))
-        for (cause, number), row in zip(
-            Counter(self.maps.causes).most_common(), rows, strict=False
-        ):
+        causes = Counter(self.maps.causes)
+        left = min(max(map(pen.width, causes)) + 10, 0.68 * inside.w)
+        for (cause, number), row in zip(causes.most_common(), rows, strict=False):
             colour = {"solved": theme.good, "learning": theme.faint}.get(mood_of(cause), theme.bad)
             if cause == self.maps.only:
                 pen.rect(row.trim(-6, 0, -6, 0), theme.picked, 6)
-            name, bar = row.trim(right=44).cut_x(min(190, 0.68 * row.w), gap=0)
+            name, bar = row.trim(right=44).cut_x(left, gap=0)
             pen.text(cause, name.x, name.cy, room=name.w - 4)
             pen.rect(Box(bar.x, bar.cy - 6, max(2, bar.w * number / count), 12), colour)
             pen.text(f"{number:,}", row.right, row.cy, align="right")

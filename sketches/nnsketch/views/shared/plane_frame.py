@@ -21,7 +21,7 @@ def draw_frame(pen: Pen, box: Box, plane: Plane) -> Axes:
     # In a wide card the names and the legend stand beside the square, which can then be taller.
     names = [plane.axis(axis)[0] for axis in (0, 1)]
     legend = table.classes or _range_words(plane).split(", ")
-    right_room = min(190, max(map(pen.width, (names[0], *legend))) + 38 + 26 * buttons)
+    right_room = min(190, max(map(pen.width, (names[0], *legend))) + 38 + 32 * buttons)
     left_room = margin + min(170, pen.width(names[1]) + 22 + 40 * buttons)
     beside = box.w - left_room - right_room >= box.h - (56 + 24 * buttons)
     room = (

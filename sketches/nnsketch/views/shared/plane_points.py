@@ -9,7 +9,8 @@ from nn_core.errors import InputError
 from nn_core.runs.experiment import Edit
 from nnsketch.dialog import Dialog
 from nnsketch.draw.chart import Axes
-from nnsketch.draw.maps import marker, markers
+from nnsketch.draw.layout import Box
+from nnsketch.draw.maps import marker, markers, rimmed_markers
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import faded
@@ -18,6 +19,12 @@ from nnsketch.views.shared.plane import MOST_MARKERS, Plane
 from nnsketch.widgets import typed_number
 
 MOST_CROSSES = 24
+
+
+def draw_examples(pen: Pen, box: Box, plane: Plane, rows: slice, size: float) -> None:
+    """On a small map of the whole plane, only to be looked at."""
+    axes = Axes(box, *map(tuple, plane.points.bounds[plane.shown]))
+    rimmed_markers(pen, axes.place(*plane.spots(rows).T), size, *plane.looks(pen.theme, rows))
 
 
 class Scatter:
@@ -54,10 +61,8 @@ class Scatter:
         """
         box, marked, theme = self.axes.box, self.plane.marked, pen.theme
         missed = marked[:0] if wrong is None else marked[wrong]
-        places, crowding = (
-            self.places(missed),
-            eased(len(missed), MOST_CROSSES / 2, MOST_CROSSES + 8),
-        )
+        places = self.places(missed)
+        crowding = eased(len(missed), MOST_CROSSES / 2, MOST_CROSSES + 8)
         if crowding < 1:  # crosses lie under the points, which keep their colours
             size, width = 1.3 * self.size + 5, 1.2 + self.size / 9
             pen.crosses(places, size, width, faded(theme.bad, 1 - crowding))
@@ -78,12 +83,8 @@ class Scatter:
         plane, points, theme, box = self.plane, self.points, pen.theme, self.axes.box
         if len(points.ids) > MOST_MARKERS:
             specks = np.zeros((int(box.h), int(box.w)), np.uint32)
-            x, y = (
-                (self.places(slice(None)) - box[:2])
-                .astype(int)
-                .clip(0, np.subtract(specks.shape[::-1], 1))
-                .T
-            )
+            pixels = (self.places(slice(None)) - box[:2]).astype(int)
+            x, y = pixels.clip(0, np.subtract(specks.shape[::-1], 1)).T
             specks[y, x] = plane.looks(theme, slice(None))[1]
             pen.image(specks, box)
         rows, edge = plane.marked, theme.card if points.table.classes else theme.faint

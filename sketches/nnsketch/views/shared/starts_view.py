@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nn_core.runs.starts import Starts, interval
+from nn_core.runs.outcomes import share
+from nn_core.runs.starts import Starts
 from nnsketch.draw.chart import Curve
 from nnsketch.sketch import Playback, View
 
@@ -78,5 +79,5 @@ def share_curve(starts: Starts[Any], name: str, colour: int) -> Curve:
     steps, shares = starts.history.curve("solved", MOST_POINTS)
     if starts.step > steps[-1]:
         steps, shares = np.append(steps, starts.step), np.append(shares, starts.solved.mean())
-    low, high = np.transpose([interval(round(s * starts.count), starts.count) for s in shares])
+    _, low, high = share(np.round(shares * starts.count), starts.count)
     return Curve(name, steps, shares, colour, 2, (low, high))

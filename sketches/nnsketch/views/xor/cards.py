@@ -7,11 +7,11 @@ import numpy as np
 from nn_core.experiments.standards import baseline
 from nn_core.experiments.xor import Xor
 from nn_core.experiments.xor.examples import SAMPLE_ROWS
-from nnsketch.draw.chart import Axes, percent
+from nnsketch.draw.chart import Axes
 from nnsketch.draw.confusion import draw_confusion
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import draw_answers
-from nnsketch.draw.numbers import plain, short
+from nnsketch.draw.numbers import percent, plain, short
 from nnsketch.draw.pen import Button, Pen, saying
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane
@@ -55,10 +55,9 @@ def score_card(pen: Pen, box: Box, net: Xor) -> None:
             f"{right} of {count} right, {base}",
             f"{right} right, {base}",
             f"{right}, {base}",
+            f"{percent(share, 0)}, baseline {percent(to_beat, 0)}",
         )
-        inside = pen.card(
-            box, f"{which} answers", *notes, f"{share:.0%}, baseline {to_beat:.0%}", name="answers"
-        )
+        inside = pen.card(box, f"{which} answers", *notes, name="answers")
         _explain_baseline(pen, inside, f"{plain_answer}, the commonest class in training")
         counts = np.bincount(wanted * len(classes) + picked, minlength=len(classes) ** 2)
         return draw_confusion(pen, inside, counts.reshape(len(classes), -1), classes, classes)

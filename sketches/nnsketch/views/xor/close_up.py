@@ -8,11 +8,12 @@ from nn_core.experiments.xor import Xor
 from nn_core.experiments.xor.symptoms import FLAT
 from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import draw_answers, markers
+from nnsketch.draw.maps import draw_answers, rimmed_markers
 from nnsketch.draw.numbers import short, signed, ticks
 from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import faded
 from nnsketch.views.shared.plane import Plane
+from nnsketch.views.shared.plane_points import draw_examples
 from nnsketch.views.xor.names import neuron_names
 
 WIDTH, HEIGHT = 490, 286
@@ -47,16 +48,15 @@ def draw_close_up(pen: Pen, neuron_box: Box, plane: Plane, layer: int, neuron: i
     outputs = net.signals(plane.grid(side))[layer][:, neuron].reshape(1, side, side)
     draw_answers(pen, square, (on_one_scale(net, layer, outputs) + 1) / 2, 0.8)
     inputs, looks = net.points.table.inputs[rows], plane.looks(theme, rows)
-    places = Axes(square, *map(tuple, net.points.bounds[plane.shown])).place(
-        *inputs[:, plane.shown].T
-    )
+    size = 13 if len(inputs) < 10 else 5
     with pen.clipped(square):
-        _draw_examples(pen, places, *looks)
+        draw_examples(pen, square, plane, rows, size)
 
     signals = net.signals(inputs)
     sums = np.nan_to_num(signals[layer - 1] @ weights[:-1] + weights[-1]).clip(-1e9, 1e9)
     axes, flat = _draw_curve(pen, curve, net.activations[layer - 1], sums)
-    _draw_examples(pen, axes.place(sums, np.clip(signals[layer][:, neuron], *axes.ys)), *looks)
+    places = axes.place(sums, np.clip(signals[layer][:, neuron], *axes.ys))
+    rimmed_markers(pen, places, size, *looks)
     pen.paragraph(_verdict(net, layer, flat, len(sums)), caption, theme.muted)
 
 
@@ -66,12 +66,6 @@ def _beside(neuron: Box, stage: Box) -> Box:
     if x < neuron.right and x + WIDTH > neuron.x:  # no room at its side
         y = neuron.bottom + 14 if neuron.cy < stage.cy else neuron.y - 14 - HEIGHT
     return Box(x, min(max(y, stage.y), stage.bottom - HEIGHT), WIDTH, HEIGHT)
-
-
-def _draw_examples(pen: Pen, places: Array, kinds: Array, colours: Array) -> None:
-    size = 13 if len(places) < 10 else 5
-    markers(pen, places, 1.15 * size + 1.5, kinds, np.full(len(kinds), pen.theme.card))
-    markers(pen, places, size, kinds, colours)
 
 
 def _draw_curve(pen: Pen, box: Box, activation: str, sums: Array) -> tuple[Axes, int]:
@@ -106,13 +100,14 @@ def _verdict(net: Xor, layer: int, flat: int, count: int) -> str:
     if activation == "softmax":
         return "Its output depends on the other outputs' sums too, so it follows no one curve."
     of = f"{'the first ' * (count < net.points.trained)}{count:,} examples"
+    where = f"{flat:,} of {of} {'is' if flat == 1 else 'are'} where the curve is flat (shaded)"
+    if net.settings.evolves:
+        return f"{where}. Evolution uses no slopes."
     if not flat:
         return f"None of {of} is where the curve is flat, so each can teach it."
-    where = f"{flat:,} of {of} {'is' if flat == 1 else 'are'} where the curve is flat (shaded)"
-    if layer == len(net.layers) and net.settings.loss == "cross-entropy":
+    if layer == len(net.layers) and net.net.cross_entropy:
         return f"{where}. Cross-entropy cancels the slope, so it learns there all the same."
     if activation == "relu":
-        return (
-            f"{where}: it is {'dead' if flat == count else 'off'} there, and no blame gets through."
-        )
+        state = "dead" if flat == count else "off"
+        return f"{where}: it is {state} there, and no blame gets through."
     return f"{where}: it is saturated there, and little blame gets through."

@@ -7,9 +7,9 @@ import numpy as np
 from nn_core.data import Array
 from nn_core.experiments.xor import Xor
 from nnsketch.dialog import Dialog
-from nnsketch.draw.chart import Axes, percent
+from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import short, ticks
+from nnsketch.draw.numbers import percent, short, ticks
 from nnsketch.draw.pen import Button, Pen
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane

@@ -8,14 +8,14 @@ import numpy as np
 from nn_core.data import Array
 from nn_core.experiments.xor import Xor
 from nnsketch.dialog import Dialog, Option, menu
-from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import markers, mosaic, shaded
+from nnsketch.draw.maps import mosaic, shaded
 from nnsketch.draw.numbers import plain, signed
 from nnsketch.draw.pen import Button, Pen
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.motion import speed_button
 from nnsketch.views.shared.plane import Plane
+from nnsketch.views.shared.plane_points import draw_examples
 from nnsketch.views.shared.weights import ask_weight
 from nnsketch.views.xor.blocks import Block, arrange
 from nnsketch.views.xor.close_up import draw_close_up, on_one_scale
@@ -142,17 +142,8 @@ class Diagram:
         for name, tile in zip(self.names[layer], tiles, strict=False):
             self.pen.text(name, tile.cx, tile.y - 11, align="centre", room=tile.w + 24)
             self.pen.rect(tile, self.pen.theme.ink, 2, outline=1.6)
-            self._draw_examples(tile)
-
-    def _draw_examples(self, tile: Box) -> None:
-        """A gate's few points, which show what each neuron does with them."""
-        points, theme = self.net.points, self.pen.theme
-        if len(points.ids) <= 6 and tile.w >= 64:
-            axes = Axes(tile, *map(tuple, points.bounds[self.plane.shown]))
-            places = axes.place(*points.table.inputs[:, self.plane.shown].T)
-            kinds, colours = self.plane.looks(theme, slice(None))
-            markers(self.pen, places, tile.w / 13 + 3, kinds, np.full(len(kinds), theme.card))
-            markers(self.pen, places, tile.w / 13, kinds, colours)
+            if len(self.net.points.ids) <= 6 and tile.w >= 64:  # a gate's few points
+                draw_examples(self.pen, tile, self.plane, slice(None), tile.w / 13)
 
     def _draw_bias(self, layer: int, neuron: int, tile: Box) -> None:
         pen = self.pen

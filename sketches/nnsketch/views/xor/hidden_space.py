@@ -9,10 +9,10 @@ from nn_core.data import Array
 from nn_core.experiments.xor import Xor
 from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import cut, markers
+from nnsketch.draw.maps import half_planes, markers, rimmed_markers
 from nnsketch.draw.numbers import plain
 from nnsketch.draw.pen import Button, Pen, saying
-from nnsketch.draw.theme import blend, faded
+from nnsketch.draw.theme import faded
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.motion import eased
 from nnsketch.views.shared.plane import Plane
@@ -82,10 +82,8 @@ class HiddenSpace:
         key = (run, moment * bool(layer), self.player.shared(Plane).shown)
         pen.cached(("stage", layer), key, square, partial(sheet.draw_small, square, layer))
         pen.rect(square, theme.ink if is_here else theme.rule, 3, outline=2 if is_here else 1)
-        name, colour = (
-            f"layer {layer}" if layer else "inputs",
-            theme.ink if is_here else theme.muted,
-        )
+        name = f"layer {layer}" if layer else "inputs"
+        colour = theme.ink if is_here else theme.muted
         pen.text(name, square.cx, square.bottom + 11, colour, "centre", room=cell.w)
         click = partial(self.go_to, inf if is_last else layer)
         pen.spot(square, click=click, tip=saying("Click to see the sheet at this stage."))
@@ -132,14 +130,9 @@ class Sheet:
 
     def _draw_cut(self, box: Box, shadow: Shadow, strength: float) -> list[Array]:
         """Tints the two sides of the output's line, and returns the line's ends."""
-        theme = self.pen.theme
         if not (shadow.line and self.net.task.classes and strength):
             return []
-        region, ends = cut(Axes(box, (-1, 1), (-1, 1)), *shadow.line)
-        self.pen.rect(box, int(blend(theme.card, theme.negative, 0.15 * strength)))
-        if region:
-            self.pen.path(region, int(blend(theme.card, theme.positive, 0.15 * strength)))
-        return ends
+        return half_planes(self.pen, Axes(box, (-1, 1), (-1, 1)), shadow.line, 0.15 * strength)
 
     def draw_small(self, box: Box, layer: int) -> None:
         pen, shadow = self.pen, self.shadows[layer]
@@ -175,9 +168,7 @@ class Sheet:
                 pen.path(ends, faded(theme.ink, eased(share, 0.7, 1)), 3.6 * theme.stroke)
             kinds, colours = self.looks
             size = float(np.clip(0.3 * box.h / len(kinds) ** 0.5, 7, 26))
-            if size > 8:
-                markers(pen, examples, 1.1 * size + 2, kinds, np.full(len(kinds), theme.card))
-            markers(pen, examples, size, kinds, colours)
+            (rimmed_markers if size > 8 else markers)(pen, examples, size, kinds, colours)
         if len(kinds) <= 6:
             self._name_examples(box, examples)
         if share in (0, 1):

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from nn_core.experiments.xor import Xor
-from nnsketch.draw.chart import percent
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import plain
+from nnsketch.draw.numbers import percent, plain
 from nnsketch.draw.pen import Button, Pen, saying
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane

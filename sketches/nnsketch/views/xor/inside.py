@@ -130,7 +130,7 @@ class InsideView(View[Xor]):
             placed.append((index, used + is_first, rows, heading if is_first else None))
             used += is_first + rows
         pitch, fit = min(30, room.h / used), len(placed)
-        left = min(0.3 * room.w, max(pen.width(self.line(at[0]).name) for at in placed)) + 10
+        left = min(0.45 * room.w, max(pen.width(self.line(at[0]).name) for at in placed)) + 10
         for index, top, rows, title in placed:
             row = Box(room.x, room.y + top * pitch, room.w, pitch)
             if title:
@@ -189,4 +189,6 @@ def _draw_large(pen: Pen, box: Box, line: Sum) -> None:
     if len(pen.wrap(words, box.w)) > 2:
         pen.spot(box, tip=saying(words))
         words = f"{line.name} = {line.result}\nIts terms are too many for here: point to see them."
+    elif pen.width(f"{line.name} = {line.terms}") <= box.w:
+        words = f"{line.name} = {line.terms}\n= {line.result}"
     pen.paragraph(words, box.trim(top=4))

@@ -67,6 +67,9 @@ class HiddenView(NetworkView):
     def draw(self, pen: Pen, box: Box) -> None:
         leading, second, answers, error = places(box, self.run.experiment, False)
         self.space.draw(pen, leading, ("network", partial(self.player.show, self.tab), "v"))
-        output_card(pen, second, self.player)
+        if len(self.run.experiment.points.table.sources) > 2:  # it shows which two the sheet is
+            importance_card(pen, second, self.player, ())
+        else:
+            output_card(pen, second, self.player)
         score_card(pen, answers, self.run.experiment)
         error_card(pen, error, self.run)

@@ -5,8 +5,9 @@ import numpy as np
 from nn_core.data import Array
 from nn_core.experiments.xor import Xor
 from nnsketch.draw.layout import Box
-from nnsketch.draw.maps import answer_colours, marker
+from nnsketch.draw.maps import answer_colours, rimmed_markers
 from nnsketch.draw.pen import Pen
+from nnsketch.draw.ramps import channels, packed
 from nnsketch.draw.relief import Eye, name_edge
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane
@@ -64,10 +65,8 @@ def draw_surface(pen: Pen, eye: Eye, frame: Box, answers: Array) -> None:
     colours = answer_colours(pen.theme, (answers[:, :-1, :-1] + answers[:, 1:, 1:]) / 2, 0.85)
     # Half-way answers have the card's own colour, and would vanish against it.
     grey = 0.6 * (1 - np.abs(2 * heights[1:, 1:, None] - 1))
-    faint = np.array([pen.theme.faint], np.uint32).view(np.uint8)
-    channels = colours.view(np.uint8).reshape(*light.shape, 4)
-    channels = ((1 - grey) * channels + grey * faint) * light[..., None]
-    colours = channels.astype(np.uint8).view(np.uint32).ravel() | 0xFF000000
+    colours = (1 - grey) * channels(colours) + grey * channels(pen.theme.faint)
+    colours = packed(colours * light[..., None]).ravel()
     order = np.argsort(-eye.depth(ground[1:, 1:]), axis=None)
     pen.facets(squares.reshape(-1, 4, 2)[order], colours[order])
 
@@ -84,6 +83,4 @@ def draw_points(pen: Pen, eye: Eye, frame: Box, plane: Plane) -> None:
         wanted, reached = np.ones(len(targets)), given[np.arange(len(targets)), targets]
     tops, size = eye.place(frame, ground, wanted), 11 if len(inputs) < 10 else 6
     pen.lines(np.c_[tops, eye.place(frame, ground, reached)], pen.theme.ink, 1.5)
-    for (x, y), kind, colour in zip(tops, *plane.looks(pen.theme, rows), strict=True):
-        marker(pen, x, y, size + 3, kind, pen.theme.card)
-        marker(pen, x, y, size, kind, int(colour))
+    rimmed_markers(pen, tops, size, *plane.looks(pen.theme, rows))

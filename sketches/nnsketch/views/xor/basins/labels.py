@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from nn_core.data import Array
+from nn_core.experiments.xor import Xor
 from nn_core.experiments.xor.basins import NEVER, Basins
 from nnsketch.dialog import Dialog
 from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import plain, short, signed, ticks
+from nnsketch.draw.numbers import short, signed, ticks
 from nnsketch.draw.pen import Pen
-from nnsketch.draw.theme import WHITE
+from nnsketch.draw.theme import WHITE, faded
 from nnsketch.views.xor.basins.painting import STUCK, Tally
 
 
@@ -26,7 +27,7 @@ def number_regions(pen: Pen, plot: Box, basins: Basins, step: int, tally: Tally)
         if depth * plot.w > 12:
             nudge = (0.5 - gap / 2) / basins.side  # these nets lie at their cells' corners
             x, y = plot.x + (x + nudge) * plot.w, plot.y + (y + nudge) * plot.h
-            pen.circle(x, y, 22, STUCK & 0x99FFFFFF)
+            pen.circle(x, y, 22, faded(STUCK, 0.6))
             pen.text(str(number), x, y, WHITE, "centre")
 
 
@@ -60,18 +61,25 @@ def mark_start(pen: Pen, axes: Axes, start: tuple[float, float]) -> None:
         )
 
 
-def values_text(basins: Basins, index: int) -> str:
+def values_text(basins: Basins, values: Sequence[float]) -> str:
     decimals = max(2, int(np.ceil(-np.log10(basins.square.reach / basins.side))) - 1)
-    across, up = (signed(value, decimals) for value in basins.values[index])
+    across, up = (signed(value, decimals) for value in values)
     return f"→ {across}   ↑ {up}"
 
 
+def fate(net: Xor, is_solved: bool, step: int) -> str:
+    return f"{'solved at' if is_solved else 'not solved by'} {net.step_name} {step:,}"
+
+
+def fate_of(basins: Basins, index: int) -> str:
+    is_solved = basins.solved_at[index] < NEVER
+    step = basins.solved_at[index] if is_solved else max(0, basins.reached[index])
+    return fate(basins.recipe.solo, is_solved, step)
+
+
 def describe(basins: Basins, index: int) -> str:
-    unit = basins.recipe.solo.step_name
-    if basins.solved_at[index] == NEVER:
-        return f"not solved by {unit} {max(0, basins.reached[index]):,}"
-    words = basins.describe(int(basins.solution[index]))
-    return f"{words}\nsolved at {unit} {plain(basins.solved_at[index], 9)}"
+    solution = f"{basins.describe(int(basins.solution[index]))}\n"
+    return solution * bool(basins.solved_at[index] < NEVER) + fate_of(basins, index)
 
 
 def _label_place(mask: Array) -> tuple[float, float, float]:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from nn_core.data import Array
 from nn_core.experiments.xor.basins import NEVER, Basins
@@ -48,10 +47,14 @@ def tally(basins: Basins, step: int) -> Tally:
     solved_at, solution = (
         each.reshape(basins.side, -1)[::gap, ::gap] for each in (basins.solved_at, basins.solution)
     )
-    counts = np.bincount(solution[solved_at <= step])
+    return Tally(solved_at.size, commonest_first(solution[solved_at <= step]))
+
+
+def commonest_first(solutions: Array) -> dict[int, int]:
+    counts = np.bincount(solutions)
     found = np.flatnonzero(counts)
     found = found[np.argsort(-counts[found], kind="stable")]
-    return Tally(solved_at.size, dict(zip(found.tolist(), counts[found].tolist(), strict=True)))
+    return dict(zip(found.tolist(), counts[found].tolist(), strict=True))
 
 
 class Painter:
@@ -86,9 +89,7 @@ class Painter:
         if len(times := times[times < NEVER]):
             self.soonest = max(1.0, float(times.min()))
         self.latest = max(basins.stops[-1], self.soonest + 1)
-        counts = np.bincount(basins.solution[basins.solved_at < NEVER], minlength=1)
-        found = np.flatnonzero(counts)
-        found = found[np.argsort(-counts[found], kind="stable")].tolist()
+        found = list(commonest_first(basins.solution[basins.solved_at < NEVER]))
         table = np.concatenate([shades(GREY), *(shades(self.colour(each)) for each in found)])
         rows = np.zeros(basins.solution.max() + 1, np.int32)
         rows[found] = LEVELS * np.arange(1, len(found) + 1)
@@ -107,10 +108,3 @@ def error_picture(basins: Basins, nets: Array) -> Array:
 def error_range(basins: Basins) -> tuple[float, float]:
     errors = basins.error[(basins.reached == basins.stops[-1]) & np.isfinite(basins.error)]
     return (float(errors.min()), float(errors.max())) if len(errors) else (0, 1)
-
-
-def softened(colours: Array, size: int) -> Array:
-    """Stretched to `size` with no jagged edges, for when a net is too small to be seen anyway."""
-    picture = Image.frombytes("RGBX", colours.shape, colours.tobytes())
-    picture = picture.resize((size, size), Image.Resampling.BICUBIC)
-    return np.frombuffer(picture.tobytes(), np.uint32).reshape(size, size) | 0xFF000000

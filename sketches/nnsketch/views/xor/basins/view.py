@@ -13,19 +13,21 @@ from nn_core.experiments.xor import Xor
 from nn_core.experiments.xor.basins import NEVER, Basins, Square
 from nn_core.runs.diagnosis import Diagnosis
 from nn_core.runs.experiment import Edit
+from nn_core.runs.run import Run
 from nn_core.runs.stack import Recipe
 from nnsketch.dialog import Dialog
 from nnsketch.draw.chart import Axes
 from nnsketch.draw.layout import Box
-from nnsketch.draw.numbers import short, ticks
+from nnsketch.draw.numbers import percent, short, ticks
 from nnsketch.draw.pen import Button, Pen
+from nnsketch.draw.ramps import resized
 from nnsketch.files.reading import how_many
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.filling import FillingView
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.weights import ask_which_weight, two_weights
 from nnsketch.views.xor.basins import cards, labels
-from nnsketch.views.xor.basins.painting import STUCK, Painter, Tally, error_picture, softened, tally
+from nnsketch.views.xor.basins.painting import STUCK, Painter, Tally, error_picture, tally
 from nnsketch.views.xor.names import weight_names
 
 HORIZON, EVOLVING_HORIZON = 12_000, 200
@@ -33,6 +35,7 @@ STACKS = 12  # how many stacks' worth of nets the finest picture may have
 USUAL_SIDE, LARGEST_SIDE, MOST_NUMBERS = 256, 1024, 20_000_000
 POSTER = 1100  # pixels. A larger figure gets twice as many nets each way.
 NEAREST, FURTHEST = 1e-4, 100  # reaches. Nearer, and 32-bit weights could not tell pixels apart.
+SOLO_PICTURES = 48  # of the current start, as the clock runs to the horizon
 MOVES = {"j": (-1, 0), "l": (1, 0), "i": (0, 1), "k": (0, -1)}
 
 
@@ -57,6 +60,7 @@ class BasinsView(FillingView[Xor, Basins]):
         self._shown: Shown | None = None
         self._last: tuple[Square, Array] | None = None  # shown until a moved map has caught up
         self._sizes = self.run.experiment.sizes
+        self._solo: tuple[Any, Run[Xor]] | None = None
 
     @property
     def axes(self) -> Sequence[str]:
@@ -106,6 +110,23 @@ class BasinsView(FillingView[Xor, Basins]):
         super().seek(goal, deadline)
 
     @property
+    def solo(self) -> Run[Xor]:
+        """The current start. The map's nets train ahead of the clock, but this keeps to it."""
+        if not self._solo or self._solo[0] != (self.run, self.run.settings):
+            self._solo = (self.run, self.run.settings), self.run.replayed()
+        return self._solo[1]
+
+    @property
+    def solo_gap(self) -> int:
+        return max(1, self.horizon // SOLO_PICTURES) if self.player.playing else 1
+
+    def work(self, deadline: float) -> bool:
+        solo, before = self.solo, self.solo.step
+        goal = self.step if self.finished() else self.step - self.step % self.solo_gap
+        solo.seek(goal if solo.solved_at is None else min(goal, solo.solved_at), deadline, True)
+        return super().work(deadline) or solo.step != before
+
+    @property
     def shown(self) -> Shown:
         basins, step = self.job, self.step
         moment = basins, basins.turns, step
@@ -133,7 +154,7 @@ class BasinsView(FillingView[Xor, Basins]):
         words += " Lighter ones have a lower error." * self.shows_errors
         if solved:
             words = (
-                f"Each pixel is a net. By {when}, {cards.share_text(solved, nets)} of these "
+                f"Each pixel is a net. By {when}, {percent(solved / nets, 0)} of these "
                 f"{nets:,} are solved, in {how_many(len(counts), 'way')}."
             )
             words += f" The dark ones are not{'' if self.finished() else ' yet'}." * (solved < nets)
@@ -147,25 +168,38 @@ class BasinsView(FillingView[Xor, Basins]):
         left, right = box.cut_x(min(box.h + 6, box.w - 270))
         upper, lower = right.cut_y(-min(0.42 * box.h, 0.58 * right.w + 56))
         pointed = self.map_card(pen, left)
-        basins, shown = self.job, self.shown
-
-        gate = basins.recipe.solo.task.is_gate
-        meaning = (
-            ("what the neurons became", "neurons' logic")
-            if gate
-            else ("the two weights' last signs", "last signs")
-        )
+        meaning = "the two weights' last signs", "last signs"
+        if self.run.experiment.task.is_gate:
+            meaning = "what the neurons became", "neurons' logic"
         inside = pen.card(upper, "Solutions", *meaning)
-        self.only = cards.draw_solutions(
-            pen, inside, basins, self.painter, shown.tally, self.shows_errors
-        )
+        if not pen.hidden:
+            self.list_solutions(pen, inside)
+        self.net_card(pen, lower, pointed)
 
-        index = self.net_at(*self.start) if pointed is None else pointed
-        title = "Nearest the start" if pointed is None else "This net"
-        inside = pen.card(lower, title, labels.values_text(basins, index), name="net")
-        if self.step and basins.reached[index] >= 0:
-            draw = partial(cards.draw_net, pen, inside, basins, index, self.player.shared(Plane))
-            pen.cached("basin", (basins, index, basins.reached[index]), inside.inset(-8), draw)
+    def list_solutions(self, pen: Pen, box: Box) -> None:
+        found = self.job, self.painter, self.shown.tally, self.shows_errors
+        self.only = cards.draw_solutions(pen, box, *found)
+
+    def net_card(self, pen: Pen, box: Box, pointed: int | None) -> None:
+        """The current start at this step or, if a net is pointed at, what became of that."""
+        basins, solo = self.job, self.solo
+        title, values = "This start", self.start
+        key: Any = solo, solo.step // self.solo_gap, solo.done
+        if pointed is not None:
+            title, values = "This net", basins.values[pointed].tolist()
+            key = basins, pointed, basins.reached[pointed]
+        inside = pen.card(box, title, labels.values_text(basins, values), name="net")
+
+        def draw() -> None:
+            net, fate = solo.experiment, labels.fate(solo.experiment, solo.done, solo.step)
+            if pointed is not None:
+                net = Xor(net.settings, solo.data, net.seeds, net.data_edits)
+                net.state["weights"][...] = basins.weights[pointed]
+                fate = labels.fate_of(basins, pointed)
+            cards.draw_net(pen, inside, net, fate, self.player.shared(Plane))
+
+        if pointed is None or basins.reached[pointed] >= 0:
+            pen.cached("basin", key, inside.inset(-8), draw)
 
     def map_card(self, pen: Pen, box: Box) -> int | None:
         """Returns the net that is pointed at."""
@@ -181,7 +215,7 @@ class BasinsView(FillingView[Xor, Basins]):
             return None
         if pen.bare and not self._sought and min(inside[2:]) * pen.canvas.scale > POSTER:
             self.finer = max(self.finer, 1)
-        basins, shown, square = self.job, self.shown, self.job.square
+        basins, square = self.job, self.job.square
         key = None
         if inside.w > inside.h + 220:  # shown alone, it has room for its own key
             inside, key = inside.cut_x(-min(280, inside.w - inside.h - 30), gap=16)
@@ -196,10 +230,7 @@ class BasinsView(FillingView[Xor, Basins]):
         )
         self.draw_map(pen, axes)
         if key:
-            key = key._replace(y=axes.box.y, h=axes.box.h)
-            self.only = cards.draw_solutions(
-                pen, key, basins, self.painter, shown.tally, self.shows_errors
-            )
+            self.list_solutions(pen, key._replace(y=axes.box.y, h=axes.box.h))
         labels.mark_start(pen, axes, self.start)
 
         def net_at(x: float, y: float) -> int:
@@ -236,7 +267,7 @@ class BasinsView(FillingView[Xor, Basins]):
             self._last = basins.square, colours
             size = round(plot.w * pen.canvas.scale)
             soft = (settled or pen.bare) and basins.side >= 128
-            pen.image(softened(colours, size) if soft else colours, plot)
+            pen.image(resized(colours, (size, size)) if soft else colours, plot)
             if self.finished():
                 labels.number_regions(pen, plot, basins, self.step, shown.tally)
 
