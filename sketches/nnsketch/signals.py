@@ -5,9 +5,11 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import Any
 
 NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
+INSISTING_SECONDS = 3  # two presses closer together than this are only impatience
 
 
 def handle(handler: Callable[[int, Any], object]) -> dict[int, Any]:
@@ -19,17 +21,18 @@ def handle(handler: Callable[[int, Any], object]) -> dict[int, Any]:
 
 
 @contextmanager
-def noted(insisting_stops: bool = False) -> Iterator[list[int]]:
-    """Only list the requests, so that the work can end at a good moment.
+def noted(insisting_stops: bool = False) -> Iterator[list[float]]:
+    """Only list the requests' times, so that the work can end at a good moment.
 
-    With `insisting_stops`, a second Ctrl-C interrupts it even so.
+    With `insisting_stops`, a Ctrl-C well after the first request interrupts it even so.
     """
-    requests: list[int] = []
+    requests: list[float] = []
 
     def note(number: int, frame: Any) -> None:
-        if insisting_stops and requests and number == signal.SIGINT:
+        requests.append(monotonic())
+        insists = number == signal.SIGINT and requests[-1] - requests[0] > INSISTING_SECONDS
+        if insisting_stops and insists:
             raise KeyboardInterrupt
-        requests.append(number)
 
     before = handle(note)
     try:

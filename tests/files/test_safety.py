@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from desktop import NNSKETCH
-from nnsketch import load, save, start
+from nnsketch import load, save, signals, start
 from nnsketch.files.runs import autosave
 from nnsketch.files.writing import WriteError, write_text
 
@@ -126,7 +126,8 @@ from nnsketch import Sketch, View
 class Stopping(Xor):
     def measure(self):
         if self.steps == 500:
-            signal.raise_signal(signal.{})
+            signal.raise_signal(signal.{0})
+            signal.raise_signal(signal.{0})  # as an impatient person does
         return super().measure()
 
 SKETCH = Sketch("XOR", Stopping, (View,))
@@ -142,6 +143,24 @@ def test_a_stopped_training_saves_the_run_so_far(name):
     assert done.returncode == 1 and f"{run.step:,}" in done.stderr and run.step >= 500
     assert (run.state["weights"] == start("xor").train(run.step).state["weights"]).all()
     assert {path.name for path in files()} == {"stopping.py", "r.json"}
+
+
+def test_ctrl_c_well_after_the_first_ends_a_step_that_is_stuck(monkeypatch):
+    monkeypatch.setattr(signals, "monotonic", iter([0, 1, 60]).__next__)
+    with signals.noted(insisting_stops=True):
+        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+
+
+def test_a_sweep_is_saved_though_it_cannot_be_printed(nnsketch, monkeypatch):
+    def hung_up(*_, **__):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr("nnsketch.cli.sweep.print", hung_up, raising=False)
+    nnsketch("sweep xor --across hidden 2 3 --starts 2 --steps 1 --out a.csv")
+    assert len(Path("a.csv").read_text().splitlines()) == 3
 
 
 if POSIX:

@@ -19,7 +19,7 @@ from nnsketch.cli.outputs import output_path
 from nnsketch.cli.starting import StartOptions, start_from
 from nnsketch.cli.training import titled
 from nnsketch.files.reading import how_many
-from nnsketch.files.writing import write, write_text
+from nnsketch.files.writing import write_text
 from nnsketch.sweeping import Size, plan, sweep_csv
 from nnsketch.views.compare import words
 
@@ -49,20 +49,20 @@ def sweep(arguments: list[str]) -> int:
     asked = [(name, values) for name, *values in filter(None, (options.across, options.up))]
     began = perf_counter()
     job = plan(start.sketch, start.typed, start.preset, start.settings, start.data, asked, options)
-    with signals.noted(insisting_stops=True) as stops:
-        progress.follow(
-            lambda deadline: not job.work(deadline) or bool(stops), lambda: job.progress
-        )
-    seconds, result = perf_counter() - began, job.result()
+    with signals.noted():  # it is saved first, as the terminal may have closed
+        with signals.noted(insisting_stops=True) as stops:
+            progress.follow(
+                lambda deadline: not job.work(deadline) or bool(stops), lambda: job.progress
+            )
+        seconds, result = perf_counter() - began, job.result()
+        if path and result["cells"]:
+            note(f"Saved {_save(job, path, options.theme)}")
 
     if options.as_json:
         print(json.dumps(result | {"seconds": seconds}, allow_nan=False))
     elif result["cells"]:
         print(f"{_heading(job)} ({seconds:.2f} s)", *_table(job), sep="\n")
         print(words.verdict(job, job.ranking()))
-    if path and result["cells"]:
-        with signals.noted():
-            note(f"Saved {_save(job, path, options.theme)}")
     if not result["complete"]:
         note(f"Stopped, with {len(result['cells']):,} of {len(job.grid.values):,} cells finished.")
     return int(not result["complete"])
@@ -71,9 +71,9 @@ def sweep(arguments: list[str]) -> int:
 def _save(job: Sweep, path: Path, theme: str) -> Path:
     if path.suffix.lower() == ".csv":
         return write_text(path, sweep_csv(job))
-    from nnsketch.sharing import sweep_writer
+    from nnsketch.sharing import render
 
-    return write(path, sweep_writer(job, path.suffix.lower(), theme=theme))
+    return render(job, path, theme=theme)
 
 
 def _heading(job: Sweep) -> str:

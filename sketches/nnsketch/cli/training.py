@@ -48,16 +48,16 @@ def _one(
         from nnsketch.files.runs.saving import require_saveable, save
 
         require_saveable(run)
-    with signals.noted(insisting_stops=True) as stops:
-        if options.steps is not None:
-            progress.seek(run, run.step + options.steps, stops=stops)
-        elif not run.done:
-            progress.seek(run, run.step + experiment.limit, until_solved=True, stops=stops)
-    seconds = perf_counter() - began
-    if path:
-        with signals.noted():
+    with signals.noted():  # nothing comes between the training and the saving
+        with signals.noted(insisting_stops=True) as stops:
+            if options.steps is not None:
+                progress.seek(run, run.step + options.steps, stops=stops)
+            elif not run.done:
+                progress.seek(run, run.step + experiment.limit, until_solved=True, stops=stops)
+        seconds = perf_counter() - began
+        if path:
             saved = save(run, path, start.view)
-        note(f"Saved {saved}" + f", at {experiment.step_name} {run.step:,}" * bool(stops))
+            note(f"Saved {saved}" + f", at {experiment.step_name} {run.step:,}" * bool(stops))
     if stops:
         raise KeyboardInterrupt
     result = run.result() | {"settings": run.settings.model_dump(mode="json"), "seconds": seconds}
