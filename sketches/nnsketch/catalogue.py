@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 BUILT_IN = {"perceptron": "Perceptron", "xor": "XOR", "letters": "Letters"}
 READING = ("data", *TableChoices.model_fields, "grid", "font_size")  # they say what to read
+OF_THE_DATA = (*READING, "classes", "letters")  # they mean nothing for other data
 files_run: set[str] = set()
 own_sketches: dict[str, tuple[Sketch, Path]] = {}
 
@@ -70,21 +71,24 @@ def prepare(
 
     `read` is the data and its notes, if the caller has them already.
     """
-    values = dict(chosen)
+    values = {name: str(value) if name == "data" else value for name, value in chosen.items()}
     if preset:
         if preset.sketch != sketch.name:
             raise InputError(f"Preset {preset.name} is for {preset.sketch}: name that sketch.")
         preset.check(sketch.experiment.settings_type, [view.name for view in sketch.views])
         # A file's letters are all trained on, whichever the preset names.
-        values = {
-            k: v for k, v in preset.settings.items() if k != "letters" or "data" not in chosen
-        }
-        values |= chosen
+        given = {k: v for k, v in preset.settings.items() if k != "letters" or "data" not in chosen}
+        values = given | values
     kind = sketch.experiment
     data, notes = read or read_data(sketch, values)
     if data and "data" in values:
         values["data"] = data.name  # a saved run holds the data, and no path of its author's
-    settings = kind.settings_type.of(_declared(sketch, kind.suggest(values, data) | values))
+    suited = kind.suggest(values, data)
+    if preset and preset.goal and chosen:  # what a student did not choose stays as it was set
+        as_set = read_data(sketch, preset.settings)[0] if set(chosen) & set(READING) else data
+        usual = _beyond_data(kind.suggest(preset.settings, as_set))
+        suited = usual | {name: suited[name] for name in OF_THE_DATA if name in suited}
+    settings = kind.settings_type.of(_declared(sketch, suited | values))
     if preset and "seed" not in chosen:
         settings = settings.changed(seed=preset.seed_from(settings.seed))
     idle = [
@@ -119,11 +123,16 @@ def lesson_of(preset: Preset) -> Lesson:
             f"{preset.name}.toml, [goal]: these settings give no test accuracy: use solved_by, "
             "or data with classes and a test set."
         )
+    start = constants_of(settings, data)
     return lesson.changed(
         show=lesson.show or goal.may_change,
-        start=constants_of(settings, data),
+        start=_beyond_data(start) if "data" in goal.may_change else start,
         data_digest=data_digest(data),
     )
+
+
+def _beyond_data(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in OF_THE_DATA}
 
 
 def constants_of(settings: Settings, data: Data) -> dict[str, Any]:
@@ -197,12 +206,13 @@ def table_wanted(sketch: Sketch, values: Mapping[str, Any]) -> tuple[Path, Table
 
 def own_choices(run: Run[Any]) -> dict[str, Any]:
     """The constants that a person changed from what suits this data: they outlive the data."""
-    settings = run.settings
+    settings, goal = run.settings, run.lesson and run.lesson.goal
+    if goal and "data" in goal.may_change:  # homework would fail if any other changed
+        return _beyond_data(dict(settings))
     split = {k: value for k, value in settings if k in ("data_seed", "test_share")}
     named = {k: value for k, value in settings if k == "data"}
     usual = [dict(type(settings)()) | run.kind.suggest(v, run.data) for v in (named, named | split)]
-    of_the_data = (*READING, "classes", "letters")
-    return {k: v for k, v in settings if k not in of_the_data and all(v != u[k] for u in usual)}
+    return _beyond_data({k: v for k, v in settings if all(v != u[k] for u in usual)})
 
 
 def start(
@@ -213,8 +223,6 @@ def start(
     >>> start("xor", hidden=[4]).train().result()["solved"]
     True
     """
-    if "data" in settings:
-        settings["data"] = str(settings["data"])
     found = sketch_named(sketch)
     chosen = read_preset(str(preset)).given_to(student) if preset else None
     values, data, _ = prepare(found, settings, chosen)

@@ -57,13 +57,9 @@ def menu(
         found = [
             option for option in options if words in f"{option.label} {option.value}".casefold()
         ]
-        return (
-            sorted(
-                found, key=lambda option: (option.value != text, option.label.casefold() != words)
-            )
-            if text
-            else options
-        )
+        if text:
+            found.sort(key=lambda option: (option.value != text, option.label.casefold() != words))
+        return found
 
     def checked(value: Any) -> Any:
         if not (free or dialog.shown):

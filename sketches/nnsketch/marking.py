@@ -97,14 +97,14 @@ def sheet(names: Sequence[str], marks: Sequence[Mark], has_goal: bool) -> Iterat
 
 
 def _file_digest(path: Path) -> str:
-    """Or its name, if it cannot be read. Opening it as a run will then say why."""
+    """Or its full name, if it cannot be read. Opening it as a run will then say why."""
     try:
         if path.is_file() and path.stat().st_size <= LARGEST_FILE:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         pass
-    return str(path)
+    return str(path.absolute())
 
 
 def _batches(sizes: dict[Path, int], most: int) -> list[list[Path]]:

@@ -36,14 +36,11 @@ def run_picture(run: Run[Any]) -> bytes | None:
 
 
 def sweep_picture(sweep: Sweep) -> bytes:
-    from nnsketch.sharing import sweep_writer
-
-    sweep_writer(sweep, ".png", size=(900, 600))(file := io.BytesIO())
-    return file.getvalue()
+    return _drawn(sweep, ".png", size=(900, 600))
 
 
-def _drawn(run: Run[Any], kind: str, **options: Any) -> bytes:
-    from nnsketch.sharing import run_writer
+def _drawn(shown: Run[Any] | Sweep, kind: str, **options: Any) -> bytes:
+    from nnsketch.sharing import writer_of
 
-    run_writer(run, kind, **options)(file := io.BytesIO())
+    writer_of(shown, kind, **options)(file := io.BytesIO())
     return file.getvalue()

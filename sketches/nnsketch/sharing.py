@@ -63,29 +63,24 @@ class Framing(Look):
 
 def render(shown: Run[Any] | Sweep, path: str | Path, **options: Any) -> Path:
     """Write a .png, .svg, .pdf, .gif, .mp4 or .html file. The options are `nnsketch render`'s."""
+    return write(user_path(path), writer_of(shown, kind_of(str(path)), **options))
+
+
+def writer_of(shown: Run[Any] | Sweep, kind: str, **options: Any) -> Writer:
+    """A run is left as it is. A sweep is its curve or heat map, as the Compare view draws it."""
     if isinstance(shown, Sweep):
-        return write(user_path(path), sweep_writer(shown, kind_of(str(path)), **options))
-    return write(user_path(path), run_writer(shown, kind_of(str(path)), **options))
-
-
-def run_writer(run: Run[Any], kind: str, **options: Any) -> Writer:
-    """The run itself is left as it is."""
-    framing = Framing.of(options)
-    player = Player(catalogue.sketch_named(run.kind.name), run.copy())
-    player.show(framing.view.lower(), framing.axes)
-    player.check_view()
-    return writer(App(player, framing.theme), kind, framing)
-
-
-def sweep_writer(sweep: Sweep, kind: str, **options: Any) -> Writer:
-    """The curve or heat map, as the Compare view draws it."""
-    if kind in USUAL_SECONDS:
-        raise InputError("A sweep is one picture: write a .png, .svg or .pdf.")
-    framing, recipe = Framing.of({"card": "sweep"} | options), sweep.grid.groups[0][0]
-    run = Run(recipe.kind, recipe.settings, recipe.data)
-    player = Player(Sketch("Sweep", recipe.kind, (CompareView,)), run)
-    assert isinstance(player.view, CompareView)
-    player.view.given = sweep
+        if kind in USUAL_SECONDS:
+            raise InputError("A sweep is one picture: write a .png, .svg or .pdf.")
+        framing, recipe = Framing.of({"card": "sweep"} | options), shown.grid.groups[0][0]
+        run = Run(recipe.kind, recipe.settings, recipe.data)
+        player = Player(Sketch("Sweep", recipe.kind, (CompareView,)), run)
+        assert isinstance(player.view, CompareView)
+        player.view.given = shown
+    else:
+        framing = Framing.of(options)
+        player = Player(catalogue.sketch_named(shown.kind.name), shown.copy())
+        player.show(framing.view.lower(), framing.axes)
+        player.check_view()
     return writer(App(player, framing.theme), kind, framing)
 
 

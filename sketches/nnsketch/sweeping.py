@@ -48,8 +48,6 @@ def sweep(
     >>> [(cell["values"], cell["solved_share"] > 0.5) for cell in cells.result()["cells"]]
     [({'hidden': [1]}, False), ({'hidden': [3]}, True)]
     """
-    if "data" in settings:
-        settings["data"] = str(settings["data"])
     found, lesson = catalogue.sketch_named(sketch), read_preset(str(preset)) if preset else None
     asked = [(axis, ()) if isinstance(axis, str) else axis for axis in (across, up) if axis]
     size = Size.of({"starts": starts, "steps": steps})

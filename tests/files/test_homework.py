@@ -12,6 +12,7 @@ from driver import Driver, faults
 from nn_core import Edit
 from nn_core.runs.shortcuts import shortcuts
 from nnsketch import load, save, start
+from nnsketch.app.opening import use_data
 
 HOMEWORK = """
 title = "Faster"
@@ -230,3 +231,46 @@ def test_workers_mark_an_own_sketch(nnsketch, monkeypatch):
         nnsketch(f"train my.py --stride {stride} --steps 99 --save {stride}.json")
     code, out, err = nnsketch("check . --sketch my.py --preset hw.toml")
     assert (code, err) == (1, "1 of 2 meet the goal.\n") and "not solved by step 99" in out
+
+
+@pytest.mark.parametrize(
+    ("sketch", "free", "flags"),
+    [
+        ("xor", "data", "--data circle"),
+        ("xor", "data", "--data mine.csv --label a"),
+        ("letters", "trainer", "--trainer backprop"),
+    ],
+)
+def test_a_free_choice_drags_no_other_constant_along(sketch, free, flags, nnsketch):
+    set_homework(goal=f'may_change = ["{free}"]')
+    Path("hw.toml").write_text(Path("hw.toml").read_text().replace("xor", sketch))
+    Path("mine.csv").write_text(
+        "a,b,c\n" + "".join(f"{n % 2},{n % 7},{n % 5}\n" for n in range(40))
+    )
+    assert nnsketch(f"train --preset hw.toml {flags} --steps 0 --save in/a.json").code == 0
+    assert marks(nnsketch)[1]["a"]["why not"] == "it has not been solved"
+
+
+def test_nor_does_other_data_in_the_window(nnsketch):
+    set_homework('show = ["hidden"]', goal='may_change = ["data", "hidden"]')
+    driver = Driver("xor", "hw.toml")
+    use_data(driver.app, "circle")
+    driver.app.wait_for_reading(inf)
+    assert driver.run.settings.data == "circle" and driver.run.lesson.goal
+    save(driver.run, "in/a.json")
+    assert marks(nnsketch)[1]["a"]["why not"] == "it has not been solved"
+
+
+def test_leaving_the_homework_by_a_slip_can_be_undone():
+    set_homework("own_start = true")
+    driver = Driver("xor")
+    driver.keys("p", *"hw.toml", "Enter", *"Ada", "Enter", "p", *"Leave", "Enter")
+    assert driver.run.lesson is None
+    driver.keys("z")
+    assert driver.run.lesson.student == "Ada"
+
+
+def test_a_missing_file_that_is_named_twice_shifts_no_mark(nnsketch):
+    save(start("xor"), "a.json")
+    out = nnsketch("check gone.json", Path("gone.json").absolute(), "a.json").out
+    assert ["agrees" in row for row in out.splitlines()[1:]] == [False, False, True]

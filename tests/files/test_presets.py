@@ -77,3 +77,12 @@ def test_hidden_layer_sits_on_a_plateau_and_then_falls():
     run = start("xor", "hidden-layer").train()
     steps, errors = run.history.curve("error")
     assert run.done and np.abs(errors[steps < run.step / 3] - 0.5).max() < 0.07
+
+
+def test_a_folder_beside_a_preset_does_not_take_the_place_of_a_built_in_set():
+    Path("course/circle").mkdir(parents=True)
+    Path("course/circle.toml").write_text(f'{LESSON}data = "circle"')
+    assert start("xor", "course/circle.toml").settings.data == "circle"
+    Path("circle").write_text("a,b\n0,x\n1,y\n")
+    Path("own.toml").write_text(f'{LESSON}data = "./circle"')
+    assert start("xor", "own.toml").data.classes == ("x", "y")

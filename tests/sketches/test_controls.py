@@ -268,3 +268,8 @@ def test_no_keys_or_clicks_crash_it(sketch, view):
         driver.app.tick(time.perf_counter() + 0.002)
         driver.draw()
         assert driver.run.is_finite()
+
+
+def test_the_closed_learning_group_shows_the_trainer():
+    words = [text for text, _, _ in Driver("xor").texts()]
+    assert words[words.index("Learning") + 1] == "backprop"

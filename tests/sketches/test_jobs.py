@@ -93,3 +93,16 @@ def test_esc_closes_the_help_and_then_leaves_full_screen():
     assert driver.app.full_screen and not driver.app.helping
     driver.keys("Esc")
     assert not driver.app.full_screen
+
+
+def test_work_on_one_lesson_outlives_work_on_the_next():
+    driver = Driver("xor")
+    driver.keys("n", "n", "p", *"stuck", "Enter", "Right")
+    seeds = {run.settings.seed for run in kept_on_closing(driver)}
+    assert seeds == {3, driver.run.settings.seed} != {3}
+
+
+def test_q_pressed_twice_within_a_frame_still_quits():
+    driver = Driver("xor")
+    driver.keys("q", "q")
+    assert driver.app.closing

@@ -107,7 +107,7 @@ KEYS = (
     Key(("t",), "theme: light, dark, projector", lambda s, *_: s.next_theme()),
     Key(("f",), "full screen; Esc leaves it", _flip("full_screen"), once=True),
     Key(("?",), "all keys (H too); Esc closes", _flip("helping"), once=True),
-    Key(("q",), "quit", _flip("closing"), once=True),
+    Key(("q",), "quit", lambda s, *_: setattr(s, "closing", True), once=True),
 )
 
 

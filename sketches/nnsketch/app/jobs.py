@@ -49,8 +49,8 @@ class Jobs:
         for player in players:
             if player.has_new_work:
                 player.mark_saved()
-                job = self._writer.submit(autosave.keep, player.run.copy(), player.view.name)
-                self._pending.append(job)
+                run, view = player.run.copy(), player.view.name
+                self._pending.append(self._writer.submit(autosave.keep, run, view, player.opened))
 
     def save_run(self, player: Player) -> str:
         self._require_room()

@@ -1,6 +1,6 @@
 """Bringing presets, data and saved runs into the window. If a file is bad, the run goes on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -34,11 +34,9 @@ def preset_menu(app: App) -> Dialog:
         options.append(Option("Leave the lesson, and show every constant", ""))
 
     def answer(name: str) -> Any:
-        return (
-            _begin_lesson(app, presets[names.index(name)])
-            if name in names
-            else use_preset(app, name)
-        )
+        if name in names:
+            return _begin_lesson(app, presets[names.index(name)])
+        return use_preset(app, name)
 
     hint = "A course, in order. For a preset or a course of your own, type its file or folder."
     dialog = menu("Presets", hint, options, answer, free=True)
@@ -47,10 +45,12 @@ def preset_menu(app: App) -> Dialog:
     return dialog
 
 
-def use_preset(app: App, name: str) -> Dialog | None:
+def use_preset(app: App, name: str) -> Dialog | str | None:
     if not name:
-        app.player.run.lesson = None
-        return None
+        run = app.player.run.copy()
+        run.lesson = None
+        app.player.replace(run, "leaving the lesson")
+        return "You have left the lesson. Z goes back."
     if folder := course_folder(name):
         app.course = read_course(folder)
         return preset_menu(app)
@@ -59,17 +59,17 @@ def use_preset(app: App, name: str) -> Dialog | None:
 
 def _begin_lesson(app: App, preset: Preset) -> Dialog | None:
     if preset.own_start:
-        return ask_name(app, preset)
+        return ask_name(app, preset, {})
     _begin(app, preset.sketch, {}, preset.given_to(app.student * bool(preset.goal)))
     return None
 
 
-def ask_name(app: App, preset: Preset) -> Dialog:
+def ask_name(app: App, preset: Preset, chosen: Mapping[str, Any]) -> Dialog:
     def answer(name: str) -> None:
         if not name.strip():
             raise InputError("Type your name first: your start is made from it.")
         app.student = name
-        _begin(app, preset.sketch, {}, preset.given_to(name))
+        _begin(app, preset.sketch, chosen, preset.given_to(name))
 
     hint = "Type your name. It gives you a start of your own, and is saved with your run."
     return Dialog(preset.title, hint, answer, text=app.student)
@@ -143,7 +143,7 @@ def read_run(app: App, path: Path) -> Finish:
     return finish
 
 
-def open_file(app: App, path: Path) -> Dialog | None:
+def open_file(app: App, path: Path) -> Dialog | str | None:
     if path.suffix.lower() == ".json":
         app.read(path.name, lambda: read_run(app, path))
     elif path.suffix.lower() == ".toml":
@@ -156,7 +156,7 @@ def open_file(app: App, path: Path) -> Dialog | None:
 def _begin(
     app: App,
     name: str,
-    chosen: dict[str, Any],
+    chosen: Mapping[str, Any],
     preset: Preset | None = None,
     table: Callable[[], tuple[Table, list[str]]] | None = None,
     asking: Dialog | None = None,
@@ -184,7 +184,8 @@ def _begin(
 
     def show(run: Run[Any], notes: list[str]) -> str:
         lesson = app.player.run.lesson
-        if not preset and lesson and "data" in lesson.show:  # one that invites other data goes on
+        invited = (*lesson.show, *(lesson.goal.may_change if lesson.goal else ())) if lesson else ()
+        if not preset and "data" in invited:  # a lesson that invites other data goes on
             run.lesson = lesson
         app.adopt(run, "the preset" if preset else "the new data")
         app.player.paused = bool(preset and preset.question)

@@ -139,8 +139,11 @@ def _draw_heading(pen: Pen, row: Box, widget: Widget, app: App) -> None:
         pen.path([(x - 4, y - 2), (x, y + 2), (x + 4, y - 2)], theme.muted, 1.5)
     else:
         pen.path([(x - 2, y - 4), (x + 2, y), (x - 2, y + 4)], theme.muted, 1.5)
-        if widget.choices:  # a glimpse of what is inside
-            pen.text(widget.text, x - 12, y, theme.muted, "right", room=row.w - used - 30)
+        if widget.choices:  # a glimpse of what is inside: the choice that was declared first
+            group = (each for each in app.widgets if each.about.group == widget.about.group)
+            texts = {each.name: each.text for each in group if each.choices}
+            glimpse = next(texts[name] for name in vars(app.player.run.settings) if name in texts)
+            pen.text(glimpse, x - 12, y, theme.muted, "right", room=row.w - used - 30)
     pen.spot(row, click=partial(_pick, app, widget))
 
 

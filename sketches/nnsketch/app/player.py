@@ -31,6 +31,7 @@ class Player:
         self.goal: int | None = None  # of a seek that is under way
         self.picked = ""  # the constant that the arrow keys change
         self.changes = 0  # counts everything that a person did to the run
+        self.opened = 0  # counts the presets, files and data that have taken the run's place
         self.saved: tuple[int, int, str] | None = None  # how it stood when it was last in a file
         self._touched, self._training_seconds = False, 0.0
         self._shared: dict[type, Any] = {}

@@ -119,6 +119,7 @@ class App:
         name = run.kind.name
         if name in self.players:
             self.players[name].replace(run, what)
+            self.players[name].opened += 1
         else:
             self.players[name] = Player(catalogue.sketch_named(name), run)
         self.switch(name)

@@ -17,9 +17,9 @@ Watch small neural networks learn, and steer them from the keyboard.
   nnsketch [perceptron|xor|letters]        open the window (press ? there for the keys)
   nnsketch train SKETCH|RUN.json           train with no window and no Java
   nnsketch sweep SKETCH --across CONSTANT  compare settings, with many starts at each
-  nnsketch render SKETCH|RUN.json --out F  draw a .png, .svg or .gif with no display
+  nnsketch render SKETCH|RUN.json --out F  draw a picture, a film or a web page
   nnsketch open [RUN.json]                 reopen a saved run, or the last ones
-  nnsketch check RUN.json...               replay runs and confirm their results
+  nnsketch check RUN.json...               replay runs, and mark homework
   nnsketch predict RUN.json FILE           answer for new points or letters
   nnsketch export RUN.json --out FILE      write .csv history, .npz weights or a NumPy .py
   nnsketch new FILE.py                     start a sketch of your own

@@ -54,7 +54,7 @@ def show(arguments: list[str], command: str = "") -> NoReturn:
         app.say(f"P lists the course: {how_many(len(app.course), 'lesson')}.")
     app.student = options.student
     if preset and preset.own_start and not preset.student and options.can_ask:
-        app.dialog = ask_name(app, preset)
+        app.dialog = ask_name(app, preset, start.typed)
         app.course = app.course or [preset]  # so that P can ask again
     _open(app, options, start)
 

@@ -1,7 +1,5 @@
 """A run's history, weights, net or data, in forms that other programs take."""
 
-import csv
-import io
 from typing import Any
 
 import numpy as np
@@ -9,6 +7,8 @@ import numpy as np
 from nn_core.data import Table
 from nn_core.errors import InputError
 from nn_core.runs.run import Run
+from nnsketch.files import tables
+from nnsketch.files.tables.rows import csv_text
 from nnsketch.files.writing import Writer
 
 SCRIPT = '''"""A net trained by nnsketch. It needs NumPy alone.
@@ -38,14 +38,12 @@ def exporter(run: Run[Any], suffix: str) -> Writer:
 
 def history_text(run: Run[Any]) -> str:
     rows = dict(zip(run.history.steps, run.history.items, strict=True)) | {run.step: run.measures}
-    text = io.StringIO()
-    table = csv.DictWriter(text, list(dict.fromkeys(["step", *run.history.names, *run.measures])))
-    table.writeheader()
-    for step in sorted(rows):
-        table.writerow(
-            {"step": step} | {name: f"{value:.9g}" for name, value in rows[step].items()}
-        )
-    return text.getvalue()
+    names = list(dict.fromkeys([*run.history.names, *run.measures]))
+    lines = (
+        [step, *(f"{row[name]:.9g}" if name in row else "" for name in names)]
+        for step, row in sorted(rows.items())
+    )
+    return csv_text([["step", *names], *lines])
 
 
 def script_text(run: Run[Any]) -> str:
@@ -71,7 +69,6 @@ def examples(run: Run[Any]) -> Any:
 
 def examples_text(run: Run[Any]) -> tuple[str, str]:
     """The examples in a form that --data reads, and the suffix for their file."""
-    from nnsketch.files import tables
     from nnsketch.files.glyphs import letters
 
     data = examples(run)

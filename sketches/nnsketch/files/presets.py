@@ -1,6 +1,5 @@
 """A preset is a lesson: a question, what to watch for, and the settings that show it."""
 
-import re
 import tomllib
 from importlib import resources
 from pathlib import Path
@@ -10,7 +9,7 @@ from nn_core.errors import InputError
 from nn_core.runs.homework import FREEDOMS
 from nn_core.runs.lesson import Brief, Goal
 from nn_core.runs.settings import Settings, constant
-from nnsketch.files.reading import opened, read_text, user_path
+from nnsketch.files.reading import BUILT_IN_DATA, natural, opened, read_text, user_path
 
 FOLDER = Path(str(resources.files("nnsketch_assets") / "presets"))
 LARGEST_FILE = 1_000_000
@@ -61,12 +60,10 @@ def read_course(folder: Path = FOLDER) -> list[Preset]:
         with opened(listing):
             order = [line.strip().lower() for line in read_text(listing, []).splitlines()]
 
-    def place(path: Path) -> tuple[int, str]:
-        places = (
-            at for at, line in enumerate(order) if line in (path.stem.lower(), path.name.lower())
-        )
-        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.stem.casefold())
-        return next(places, len(order)), padded
+    def place(path: Path) -> tuple[int, list[str]]:
+        names = (path.stem.lower(), path.name.lower())
+        places = (at for at, line in enumerate(order) if line in names)
+        return next(places, len(order)), natural(path.stem.casefold())
 
     paths = [p for p in folder.glob("[!.]*") if p.suffix.lower() == ".toml" and p.is_file()]
     if not paths:
@@ -103,8 +100,9 @@ def read_preset(name: str) -> Preset:
     if not preset.sketch:
         raise InputError(f'{path.name} names no sketch: add a line such as sketch = "xor".')
     settings = dict(preset.settings)
-    if isinstance(settings.get("data"), str) and (path.parent / settings["data"]).exists():
-        settings["data"] = str(path.parent / settings["data"])  # data may lie beside its preset
+    data = settings.get("data")
+    if isinstance(data, str) and data not in BUILT_IN_DATA and (path.parent / data).exists():
+        settings["data"] = str((path.parent / data).absolute())  # it may lie beside its preset
     show = tuple(map(_field, preset.show))
     return preset.changed(sketch=preset.sketch.lower(), show=show, settings=settings)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from nn_core.data.datasets import NAMES
 from nn_core.errors import InputError
 
+BUILT_IN_DATA = (*NAMES, "font", "handwriting")
 MOST_BYTES = 250_000_000
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # What Excel writes on this machine. A few words are too little to tell code pages apart by.
@@ -78,7 +79,7 @@ def read_text(path: Path, notes: list[str], encoding: str = "") -> str:
 def data_name(path: Path) -> str:
     """A file's name, kept apart from the names of the built-in data."""
     name = path.resolve().name if path.name in ("", "..") else path.name
-    return f"{name} (file)" if name in (*NAMES, "font", "handwriting") else name
+    return f"{name} (file)" if name in BUILT_IN_DATA else name
 
 
 def user_path(name: str | Path) -> Path:

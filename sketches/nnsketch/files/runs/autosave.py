@@ -22,13 +22,13 @@ def folder() -> Path:
     return platformdirs.user_state_path("nnsketch", appauthor=False) / "runs"
 
 
-def keep(run: Run[Any], view: str) -> None:
-    """Each window has files of its own, so opening another loses nothing."""
+def keep(run: Run[Any], view: str, number: int = 0) -> None:
+    """Each window, and each run that it opens, has a file of its own, so that none is lost."""
     try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise WriteError(folder(), error) from None
-    save(run, folder() / f"{run.kind.name}.{THIS_WINDOW}.json", view)
+    save(run, folder() / f"{run.kind.name}.{THIS_WINDOW}-{number}.json", view)
     with suppress(OSError):  # another window may be tidying too
         _tidy()
 
