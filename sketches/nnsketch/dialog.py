@@ -24,6 +24,7 @@ class Dialog:
     text: str = ""
     picked: int = 0
     problem: str = ""
+    stays: bool = False  # a stray click does not close it
 
     def __post_init__(self) -> None:
         self.retype(self.text)

@@ -157,6 +157,7 @@ def test_the_window_asks_the_name_shows_the_goal_and_keeps_it_in_the_file():
     driver = Driver("xor", size=(1024, 640))
     driver.keys("p", *"hw.toml", "Enter", "Enter")
     assert "Type your name first" in driver.app.dialog.problem
+    driver.click(60, 20)  # as one does to give a window the keys
     driver.keys(*"ADA", "Enter")
     assert driver.run.settings.seed == ADA
     assert says("Goal for ADA: solve it by step 2,000, changing only learning constant.")

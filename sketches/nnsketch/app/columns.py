@@ -37,7 +37,7 @@ class ColumnChooser(Dialog):
     ) -> None:
         hint = "The net learns the answer from the inputs. Change any column, or just press Enter."
         title = f"{name}: {how_many(len(sheet.lines), 'row')}"
-        super().__init__(title, " ".join([hint, *sheet.notes]), answer)
+        super().__init__(title, " ".join([hint, *sheet.notes]), answer, stays=True)
         self.problem = doubt
         self.sheet, self.columns = sheet, list(columns)
         self.picked, self.top = next(iter(self.answers), 0), 0

@@ -41,7 +41,8 @@ def preset_menu(app: App) -> Dialog:
     hint = "A course, in order. For a preset or a course of your own, type its file or folder."
     dialog = menu("Presets", hint, options, answer, free=True)
     if lesson and lesson.name in names:
-        dialog.picked = names.index(lesson.name) + 1
+        has_no_name = lesson.own_start and not lesson.student
+        dialog.picked = names.index(lesson.name) + (0 if has_no_name else 1)
     return dialog
 
 
@@ -72,7 +73,7 @@ def ask_name(app: App, preset: Preset, chosen: Mapping[str, Any]) -> Dialog:
         _begin(app, preset.sketch, chosen, preset.given_to(name))
 
     hint = "Type your name. It gives you a start of your own, and is saved with your run."
-    return Dialog(preset.title, hint, answer, text=app.student)
+    return Dialog(preset.title, hint, answer, text=app.student, stays=True)
 
 
 def use_data(app: App, name: str) -> None:

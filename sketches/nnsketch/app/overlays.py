@@ -21,10 +21,10 @@ def draw_overlays(pen: Pen, box: Box, app: App, controls: Controls) -> None:
     if app.dialog or app.helping:
         pen.rect(box, SHADOW)
         pen.spots = [spot for spot in pen.spots if spot.key]
-        pen.spot(box, click=lambda x, y: controls.press("Esc"))
+        stays = app.dialog and app.dialog.stays
+        pen.spot(box, click=lambda x, y: None if stays else controls.press("Esc"))
         controls.view_spots = slice(0)
         if isinstance(chooser := app.dialog, ColumnChooser):
-            pen.spot(box, click=lambda x, y: None)  # a stray click must not lose the choices
             height = min(box.h - 70, chooser.height + 50)
             sheet = Box.around(box.cx, box.cy, min(box.w - 24, 1080), height)
             inside = _sheet(pen, sheet, chooser.title, "Enter accepts, Esc closes")

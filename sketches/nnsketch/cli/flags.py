@@ -74,7 +74,8 @@ def parse(
             kind = fields[name].annotation if name in fields else bool
             if get_origin(kind) is not tuple and values > (kind is not bool):
                 raise InputError(
-                    f"{word:.40} belongs to no flag here: see `nnsketch {usage} --help`."
+                    f"{word:.40} belongs to no flag here. Names come before the flags: see "
+                    f"`nnsketch {usage} --help`."
                 )
     for word, following in zip(flags, [*flags[1:], "--"], strict=False):
         field = fields.get(word[2:].replace("-", "_")) if word.startswith("--") else None
