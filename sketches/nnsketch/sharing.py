@@ -26,6 +26,7 @@ from nnsketch.files import gif, mp4, page
 from nnsketch.files.reading import user_path
 from nnsketch.files.writing import Writer, write
 from nnsketch.sketch import Sketch
+from nnsketch.text import slug
 from nnsketch.views.compare.view import CompareView
 from nnsketch.widgets import widgets
 
@@ -79,7 +80,7 @@ def writer_of(shown: Run[Any] | Sweep, kind: str, **options: Any) -> Writer:
     else:
         framing = Framing.of(options)
         player = Player(catalogue.sketch_named(shown.kind.name), shown.copy())
-        player.show(framing.view.lower(), framing.axes)
+        player.show(framing.view, framing.axes)
         player.check_view()
     return writer(App(player, framing.theme), kind, framing)
 
@@ -100,7 +101,7 @@ def writer(app: App, kind: str, framing: Framing) -> Writer:
         if width * height > LARGEST_FILM:
             raise InputError("Few players take an MP4 as large as that: use --size 3840 2160.")
         width, height = width + width % 2, height + height % 2  # H.264 colours pairs of pixels
-    card = "-".join(framing.card.lower().split()) or WHOLE_VIEW * (kind == ".html")
+    card = slug(framing.card) or WHOLE_VIEW * (kind == ".html")
     camera = Camera(app, (width, height), card=card)
     _require_card(camera)
     last = _last_step(player, framing.steps)

@@ -16,6 +16,11 @@ def printable(text: str, keep: str = "") -> str:
     return UNPRINTABLE.sub(lambda hit: hit[0] if hit[0] in keep else ascii(hit[0])[1:-1], text)
 
 
+def slug(name: str) -> str:
+    """So that "Many starts" and "many-starts" name the same view."""
+    return "-".join(name.lower().split())
+
+
 class PrintableStream:
     """Stands in for stdout or stderr, and lets only text, tabs and line ends through."""
 

@@ -139,3 +139,10 @@ assert shown(run)["image/png"].startswith(b"\\x89PNG") and run.step == 3
 assert "image/webp" in shown(nnsketch.play(run, size=(320, 200)))["text/html"]
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_view_is_named_as_its_tab_or_its_author_spells_it(nnsketch):
+    nnsketch("new my.py")
+    Path("my.py").write_text(Path("my.py").read_text().replace('= "valley"', '= "My Valley"'))
+    for name in ("My Valley", "my-valley"):
+        assert nnsketch("render my.py --steps 0 --size 64 64 --out a.png --view", name).code == 0

@@ -13,6 +13,7 @@ from nnsketch.app.status import GoalStatus, SteadyStatus
 from nnsketch.app.undo import Moment, Undos
 from nnsketch.files.presets import Preset
 from nnsketch.sketch import Clock, Shared, Sketch, View
+from nnsketch.text import slug
 
 FRAMES_A_SECOND = 60
 SLOW_SPEEDS = [1 / frames for frames in (1200, 600, 300, 180, 120, 60, 30, 15, 6, 3, 2)]
@@ -55,7 +56,8 @@ class Player:
 
     def show(self, name: str = "", axes: Sequence[str] = ()) -> None:
         """Turn to a view: the first, unless one is named."""
-        views, name = {view.name: view for view in self.views}, name or self.views[0].name
+        views = {slug(view.name): view for view in self.views}
+        name = slug(name or self.views[0].name)
         if name not in views:
             raise InputError(f"{self.sketch.title} has no view {name}: try {', '.join(views)}.")
         if axes:

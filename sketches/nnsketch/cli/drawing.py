@@ -24,6 +24,7 @@ from nnsketch.files.runs import autosave
 from nnsketch.files.runs.saving import require_saveable, save
 from nnsketch.files.writing import write
 from nnsketch.sharing import Framing, Look
+from nnsketch.text import slug
 
 
 class WindowOptions(Look, StartOptions):
@@ -91,7 +92,7 @@ def reopen(arguments: list[str]) -> NoReturn:
 def _app(start: Start, options: Look) -> App:
     player = Player(start.sketch, start.run(), start.preset)
     if options.view or start.view in [view.name for view in player.views]:
-        player.show(options.view.lower() or start.view)
+        player.show(options.view or start.view)
     if options.axes:
         player.view.set_axes(options.axes)
     player.check_view()
@@ -110,11 +111,10 @@ def _app(start: Start, options: Look) -> App:
 
 def _open(app: App, options: WindowOptions, start: Start) -> NoReturn:
     player = app.player
-    player.enlarged = options.card.lower()
+    player.enlarged = slug(options.card)
     if options.speed:
-        player.speed = (
-            inf if options.speed.lower() == "max" else Speed.of({"speed": options.speed}).speed
-        )
+        is_flat_out = options.speed.lower() == "max"
+        player.speed = inf if is_flat_out else Speed.of({"speed": options.speed}).speed
     if options.frames or player.speed == inf:
         player.never_rests, player.paused, player.resting = True, False, False
     saving = output_path(options.save, "run", start.inputs) if options.save else None

@@ -1,5 +1,6 @@
 """A preset is a lesson: a question, what to watch for, and the settings that show it."""
 
+import os
 import tomllib
 from importlib import resources
 from pathlib import Path
@@ -10,6 +11,7 @@ from nn_core.runs.homework import FREEDOMS
 from nn_core.runs.lesson import Brief, Goal
 from nn_core.runs.settings import Settings, constant
 from nnsketch.files.reading import BUILT_IN_DATA, natural, opened, read_text, user_path
+from nnsketch.text import slug
 
 FOLDER = Path(str(resources.files("nnsketch_assets") / "presets"))
 LARGEST_FILE = 1_000_000
@@ -42,7 +44,7 @@ class Preset(Brief):
             raise InputError(
                 f"{self.name}.toml: own_start sets the seed: take it out of may_change."
             )
-        if self.view and self.view not in views:
+        if self.view and slug(self.view) not in map(slug, views):
             raise InputError(
                 f"{self.name}.toml, view: there is no view {self.view}: try {', '.join(views)}."
             )
@@ -101,7 +103,7 @@ def read_preset(name: str) -> Preset:
         raise InputError(f'{path.name} names no sketch: add a line such as sketch = "xor".')
     settings = dict(preset.settings)
     data = settings.get("data")
-    if isinstance(data, str) and data not in BUILT_IN_DATA and (path.parent / data).exists():
+    if isinstance(data, str) and data not in BUILT_IN_DATA and os.path.lexists(path.parent / data):
         settings["data"] = str((path.parent / data).absolute())  # it may lie beside its preset
     show = tuple(map(_field, preset.show))
     return preset.changed(sketch=preset.sketch.lower(), show=show, settings=settings)
