@@ -1,7 +1,8 @@
 """Cropping, scaling and centring a picture of a letter, so that a net can read it.
 
 The pad, image files and the stroke font all go through `fit`. It goes by where the ink's weight
-lies, and not by its outermost pixels, so a long tail moves the letter only a little.
+lies, and not by its outermost pixels, so a long tail moves the letter only a little. Where a tail
+would still fall off the grid, the letter is made just small enough to keep it.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ SIDE = 16
 # A frame has a row for down and a row for across. Each holds the grid's length in pixels,
 # where the middle of the ink goes, and how far the ink spreads from it (a standard deviation).
 Frame = tuple[tuple[int, float, float], ...]
-SQUARE: Frame = ((SIDE, 7.5, 4.0), (SIDE, 7.5, 4.0))
+SQUARE: Frame = ((SIDE, 7.5, 3.5), (SIDE, 7.5, 3.5))
 
 
 def fit(pictures: Array, frame: Frame) -> Array:
@@ -20,8 +21,12 @@ def fit(pictures: Array, frame: Frame) -> Array:
     blends = []
     middles, spreads = measure_ink(pictures)
     for axis, (length, middle, spread) in enumerate(frame):
-        zoom = spreads[axis, :, None] / spread  # old pixels to a new one
-        places = middles[axis, :, None] + zoom * (np.arange(length, dtype=np.float32) - middle)
+        centre, width = middles[axis, :, None], spreads[axis, :, None]
+        ends = ink_ends(pictures.sum(axis=2 - axis), centre, width)
+        edges = np.array([-0.5, length - 0.5], np.float32)
+        needed = ((ends - centre) / (edges - middle)).max(axis=1, keepdims=True)
+        zoom = np.maximum(width / spread, needed)  # old pixels to a new one
+        places = centre + zoom * (np.arange(length, dtype=np.float32) - middle)
         # A new pixel is a soft average of the old ones near its place, so thin lines survive.
         blends.append(bells(places, pictures.shape[1 + axis], np.maximum(0.55 * zoom, 0.45)))
     grids = blends[0] @ pictures @ blends[1].mT
@@ -37,6 +42,15 @@ def crop(picture: Array) -> Array:
     (top, bottom), (left, right) = ends
     margin = 2 + max(bottom - top, right - left)
     return picture[max(0, top - margin) : bottom + margin, max(0, left - margin) : right + margin]
+
+
+def ink_ends(ink: Array, middles: Array, spreads: Array) -> Array:
+    """(n, 2): where the first and the last hundredth of (n, length) lines of ink lie."""
+    places = np.arange(ink.shape[1], dtype=np.float32)
+    distances = abs(places - middles) / (spreads + 1e-12)
+    ink = ink * np.clip(4 - distances, 0, 1)  # far specks do not count
+    percent = 100 * ink.cumsum(axis=1) / (ink.sum(axis=1, keepdims=True) + 1e-12)
+    return np.stack([np.clip(mark - percent, 0, 1).sum(axis=1) for mark in (1, 100)], axis=1)
 
 
 def measure_ink(pictures: Array) -> tuple[Array, Array]:

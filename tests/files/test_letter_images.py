@@ -86,7 +86,19 @@ def test_an_image_saved_on_its_side_is_turned_upright(tmp_path, kind, suffix):
 def test_fitting_puts_the_ink_where_the_frame_says():
     middles, spreads = measure_ink(grid_of(drawn("7", 30, (60, 5)))[None])
     np.testing.assert_allclose(middles, 7.5, atol=0.5)
-    np.testing.assert_allclose(spreads, 4, atol=0.5)
+    np.testing.assert_allclose(spreads, 3.5, atol=0.5)
+
+
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("pen", [5, 10])
+def test_fitting_keeps_the_foot_of_a_seven(turns, pen):
+    seven = np.zeros((200, 200), np.float32)
+    seven[20 : 20 + pen, 20:180] = seven[20:170, 180 - pen : 180] = 1
+    footed = seven.copy()
+    footed[170 - pen : 170, 165 - pen : 180] = 1
+    seven[170 - pen : 170, 180 - pen : 195] = 1  # the same foot, pointing the other way
+    left, right = fit(np.rot90([footed, seven], turns, (1, 2)), SQUARE)
+    assert np.rot90(np.abs(left - right), -turns)[-3:].max() > 0.2
 
 
 def test_a_blank_page_gets_no_answer(tmp_path):

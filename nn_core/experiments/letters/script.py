@@ -23,7 +23,8 @@ def write_script(arrays: dict[str, Array], settings: LettersSettings, fitted: bo
         lines[0] = '"""The letter in each picture, of any size. 0 is paper, and more is ink."""'
         fit = f"fit(crop(np.array(grid, np.float32))[None], {fitting.SQUARE})"
         lines.append(f"grids = [{fit} for grid in grids]")
-        functions: tuple[Any, ...] = (fitting.fit, fitting.crop, fitting.measure_ink, fitting.bells)
+        functions: tuple[Any, ...] = (fitting.fit, fitting.crop, fitting.measure_ink)
+        functions += (fitting.ink_ends, fitting.bells)
         helpers = ["Array, Frame = np.ndarray, tuple\n", *map(inspect.getsource, functions)]
     lines.append(f"pixels = np.array(grids, np.float32).reshape(len(grids), -1) / {ink!r}")
     if settings.is_deep:
