@@ -111,7 +111,12 @@ class Items(Widget):
 
 
 class Neurons(Number):
-    """Layer sizes take two rows. This one sets the width of every layer."""
+    """Layer sizes take two rows. This one sets the width of every layer.
+
+    >>> from nn_core.experiments.xor.settings import XorSettings
+    >>> [Neurons(XorSettings(), "hidden").typed(text) for text in ("4 3", "4,3", "4-3", "4x3")]
+    [['4', '3'], ['4', '3'], ['4', '3'], ['4', '3']]
+    """
 
     def __init__(self, settings: Settings, name: str) -> None:
         super().__init__(settings, name)
@@ -122,7 +127,7 @@ class Neurons(Number):
         return spelt(self.value if len(set(self.value)) > 1 else self.value[:1])
 
     def typed(self, text: str) -> Any:
-        sizes = re.sub(r",|none|(?<=\d)[-x×](?=\d)", " ", text).split()  # 4 3, 4,3, 4-3 or 4x3
+        sizes = re.sub(r",|none|(?<=\d)[-x×](?=\d)", " ", text).split()
         return sizes * max(1, len(self.value)) if len(sizes) == 1 and sizes != ["0"] else sizes
 
     def _within(self, number: float) -> Any:

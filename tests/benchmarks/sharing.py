@@ -19,6 +19,9 @@ def films():
         row(f"10 s at 1080p: {line}", _cost(film), film.seconds <= 30)
         page, size = nnsketch("render run.json --out a.html"), (FOLDER / "a.html").stat().st_size
         row(f"a page: {line}", f"{_cost(page)}, a file of {size / 1e6:.1f} MB", size < 1e7)
+    for view in ("landscape", "basins", "compare"):
+        film = nnsketch(f"render xor --view {view} --size 1920 1080 --seconds 10 --out a.mp4")
+        row(f"10 s at 1080p: {view}", _cost(film), film.seconds <= 30)
     row(
         "40 s at 1080p: xor",
         _cost(nnsketch("render xor --size 1920 1080 --seconds 40 --out a.mp4")),

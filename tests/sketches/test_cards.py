@@ -56,6 +56,16 @@ def test_a_double_click_enlarges_and_changes_nothing(card):
     assert not driver.run.edits and not driver.app.dialog
 
 
+@pytest.mark.parametrize("trainer", ["backprop", "evolution"])
+def test_a_close_up_speaks_of_teaching_only_under_backpropagation(trainer):
+    driver = Driver("xor", trainer=trainer)
+    name = next(box for text, box, _ in driver.texts() if text == "h1")
+    driver.controls.move(name.cx, name.cy + 50)
+    said = " ".join(text for text, *_ in driver.texts())
+    assert "where the curve is flat" in said
+    assert ("can teach it" in said or "blame" in said) == (trainer == "backprop")
+
+
 def test_drawing_straight_on_py5_is_hidden_with_its_card():
     class Own(View):
         def draw(self, pen, box):

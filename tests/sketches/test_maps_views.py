@@ -10,7 +10,8 @@ from PIL import Image
 
 import nnsketch as api
 from driver import Driver
-from nn_core.runs.sweep import Sweep
+from nn_core.runs.sweep import SOLVED, Sweep
+from nnsketch.app.moments import relive
 from nnsketch.draw import relief
 from nnsketch.views.compare import sizing
 from nnsketch.views.compare import view as compare
@@ -118,6 +119,50 @@ def test_the_basins_sentence_counts_the_picture_at_that_step():
     share = np.mean(driver.player.view.job.solved_at <= 600)
     assert 0 < share < 1 and np.mean(lit.max(axis=1) > 40) == pytest.approx(share, abs=0.02)
     assert f"By step 600, {share:.0%} of these 256" in driver.player.status().sentence
+
+
+@pytest.mark.parametrize("view, axes", [("basins", ()), ("compare", ["learning-constant 1 8"])])
+def test_a_film_trains_ahead_but_shows_only_its_own_step(view, axes):
+    still = showing(view, 520, axes, learning_constant=4)
+    film = showing(view, 0, axes, learning_constant=4)
+    list(relive(film.app, [0, 520]))
+    assert film.player.view.trained > still.player.view.trained
+    assert words(film) == words(still)
+
+
+def test_the_start_beside_the_basins_rewinds_with_the_clock():
+    driver = showing("basins", 900, learning_constant=8, hidden=[4])
+    solved_at = api.start("xor", learning_constant=8, hidden=[4]).train().solved_at
+    assert f"solved at step {solved_at:,}" in words(driver)
+    driver.player.pose(100)
+    assert "not solved by step 100" in words(driver)
+
+
+def test_a_film_of_the_landscape_never_turns_its_slice_round():
+    driver, directions = showing("landscape", 0), []
+    for _ in relive(driver.app, range(950, 1150, 30)):
+        driver.draw()
+        directions.append(driver.player.view.scene.slice.directions)
+    assert np.sum(np.multiply(directions[1:], directions[:-1]), axis=2).min() > 0.98
+
+
+def test_one_input_has_a_curve_beside_its_landscape():
+    Path("curve.csv").write_text("x,y\n" + "".join(f"{x / 7},{x * x / 3}\n" for x in range(30)))
+    assert {"x →", "y ↑"} <= set(words(showing("landscape", 1, data="curve.csv")))
+
+
+def test_a_steep_curve_keeps_clear_of_its_labels(monkeypatch):
+    monkeypatch.setattr(sizing, "START_COUNTS", (100,))  # for narrow intervals
+    driver = showing("compare", 600, ["learning-constant 0.1 0.2 0.3 0.5 1 10"], hidden=[8])
+    driver.player.view.measure = SOLVED
+    paths, draw = [], driver.pen.path
+    driver.pen.path = lambda points, *look: (paths.append(np.array(points)), draw(points, *look))
+    texts, plot = driver.texts(), picture_spot(driver).box
+    line = next(path for path in paths if len(path) == 6)
+    labels = [box for text, box, _ in texts if text[-1] == "%" and plot.x + 44 < box.x < plot.right]
+    assert len(labels) == 6
+    for box in labels:
+        assert box.bottom < np.interp([box.x, box.cx, box.right], *line.T).min()
 
 
 def test_the_wheel_zooms_about_the_pointer_and_keys_move_the_map():

@@ -32,7 +32,8 @@ def percent(share: float, decimals: int = 1) -> str:
     """
     if 0 < share < 0.001 or 0.999 < share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
-    return f"{plain(round(100 * share, decimals if 0.01 <= share <= 0.99 else 1), 4)}%"
+    words = f"{share:.{decimals if 0.01 <= share <= 0.99 else 1}%}"
+    return words.replace(".0%", "%").replace("-", "−")
 
 
 def short(value: float, largest: float = 0) -> str:

@@ -126,9 +126,10 @@ def _write_scores(pen: Pen, cells: list[Box], colours: Array, ranking: Ranking) 
     if not fit(texts) and not fit(texts := [_brief(measure, v) for v in scores.value.tolist()]):
         return
     ends = [interval_text(measure, scores, at) for at in range(len(cells) * (room.h > 44))]
+    ends_fit = ends and fit(ends)
     for at, cell in enumerate(cells):
         ink = DARK if is_light(colours[at]) else WHITE
-        if ends and fit(ends):
+        if ends_fit:
             pen.text(texts[at], cell.cx, cell.cy - 11, ink, "centre", 24, room.w)
             pen.text(ends[at], cell.cx, cell.cy + 14, ink, "centre")
         else:

@@ -125,8 +125,8 @@ def _evidence_card(pen: Pen, box: Box, letters: Letters, thought: Thought) -> No
     sides = ("for these bits", "against them")
     if not letters.settings.spells_bits:
         best, second = (spelt(letters.labels[index]) for index in (thought.answer, rival))
-        sides = (f"for {best}", f"against it, for {second}")
-    top = words.cy - 46
+        sides = (f"for {best}", f"for {second} instead")
+    top = words.cy - 42
     for sign, side in zip((1, -1), sides, strict=True):
         pen.rect(Box(words.x, top + 3, 12, 12), theme.signed(sign))
-        top += 8 + pen.paragraph(f"speaks {side}", Box(words.x + 18, top, words.w - 18, 60))
+        top += 8 + pen.paragraph(f"speaks {side}", Box(words.x + 18, top, words.w - 18, 40))

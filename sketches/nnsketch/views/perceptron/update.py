@@ -54,12 +54,13 @@ def update_card(pen: Pen, box: Box, player: Playback[Line]) -> None:
 
 def _draw_equations(pen: Pen, box: Box, line: Line, plane: Plane) -> None:
     theme, points, (upper, lower) = pen.theme, line.points, box.grid(1, 2)
-    names = (pen.shorten(points.table.features[index], 70) for index in plane.shown)
+    names = (pen.shorten(points.table.features[index], 120) for index in plane.shown)
     x, y = (f"[{name}]" if " " in name else name for name in names)  # as in [sex = male]
     digits = 3 + int(np.log10(1 + np.abs(points.centre / points.scale).max()))
     guess = equation(*line_of(plane, line.state["weights"][0]), x, y, digits)
     pen.rect(Box(box.x, upper.cy - 1.5, 22, 3), theme.ink)
-    pen.text(f"guess   {guess}", box.x + 30, upper.cy, room=box.w - 30)
-    if truth := true_line(line):
+    truth = true_line(line)
+    pen.paragraph(f"guess   {guess}", (upper if truth else box).trim(left=30, top=2))
+    if truth:
         draw_dashed(pen, [(box.x, lower.cy), (box.x + 22, lower.cy)])
         pen.text(f"truth    {equation(*truth)}", box.x + 30, lower.cy, theme.muted)

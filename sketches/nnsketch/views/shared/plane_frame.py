@@ -27,7 +27,7 @@ def draw_frame(pen: Pen, box: Box, plane: Plane) -> Axes:
     room = (
         box.trim(left_room, 4, right_room, 20)
         if beside
-        else box.trim(margin, 22, 2, 44 + 24 * buttons)
+        else box.trim(margin, 22 + 5 * buttons, 2, 44 + 24 * buttons)
     )
     plot = Box(*map(round, room.fit()))
     axes = Axes(plot, (left, right), (low, high))

@@ -44,14 +44,15 @@ class Block(NamedTuple):
 def arrange(box: Box, counts: tuple[int, ...]) -> list[Block]:
     """Single columns while their pictures are large enough to read; otherwise blocks."""
     size = int(min(0.56 * box.w / len(counts), box.h / max(counts) - CAPTION))
-    if size >= 40:
-        columns, gap = [1] * len(counts), int(min(box.h / max(counts) - size, 2.2 * size))
-    else:
+    columns, gap = [1] * len(counts), 2
+    if size < 40:
         for size in range(int(min(box.w / len(counts), box.h)), 2, -1):
             gap = 2 + size // 12
             columns = [ceil(count / max(1, (box.h + gap) // (size + gap))) for count in counts]
             if sum(columns) * (size + gap) <= (0.64 if max(columns) > 1 else 0.5) * box.w:
                 break
+    if max(columns) == 1:  # they spread out, to leave room for captions and wires
+        gap = max(gap, int(min(box.h / max(counts) - size, 2.2 * size)))
     widths = [across * (size + gap) - gap for across in columns]
     between, blocks = (box.w - sum(widths)) / (len(counts) - 1), []
     for layer, (count, across) in enumerate(zip(counts, columns, strict=True)):

@@ -114,6 +114,5 @@ def _draw_neuron(
         below = [wanted, *below * (len(update.target) == 1)]
     if work.index(Place(Stage.DELTA, layer - 1, neuron)) < answered:
         below.append((f"δ {figure(update.deltas[layer - 1][neuron], 2)}", theme.bad))
-    for row, (words, colour) in enumerate(below):
-        if pen.width(words) <= room:
-            pen.text(words, x, circle.bottom + 13 + 16 * row, colour, "centre")
+    for row, (words, colour) in enumerate(line for line in below if pen.width(line[0]) <= room):
+        pen.text(words, x, circle.bottom + 13 + 16 * row, colour, "centre")

@@ -67,7 +67,7 @@ class InsideView(View[Xor]):
         )
         words = f"Update {self.run.step + 1:,} is told that ({inputs}) should give {wanted}."
         if settings.evolves:
-            words = f"The best net answers ({inputs}), which should give {wanted}. Evolution "
+            words = f"The best net is given ({inputs}), which should give {wanted}. Evolution "
             words += "only needs this forward pass: it sends no blame back."
         elif len(update.rows) > 1:
             words += f" That is one of {len(update.rows):,} examples, whose gradients are averaged."
@@ -88,7 +88,8 @@ class InsideView(View[Xor]):
     def draw_example(self, pen: Pen, box: Box) -> None:
         """The net, and under it in large the line just answered and the one to answer next."""
         buttons = [("back", lambda: self.move(-1), "k"), ("next line", lambda: self.move(1), "l")]
-        inside = pen.card(box, "This example", name="example", buttons=buttons)
+        note = "inputs scaled" * bool(self.run.data)
+        inside = pen.card(box, "This example", note, name="example", buttons=buttons)
         theme, answered, count = pen.theme, self.answered, len(self.arithmetic)
         if pen.hidden:
             return

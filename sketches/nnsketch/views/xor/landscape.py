@@ -6,6 +6,7 @@ from nn_core.experiments.xor import Xor
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
 from nnsketch.views.landscape.view import Landscape
+from nnsketch.views.xor.curve import curve_card
 from nnsketch.views.xor.names import weight_names
 from nnsketch.views.xor.output_surface import OutputSurface
 
@@ -18,7 +19,10 @@ class LandscapeView(Landscape[Xor]):
         return weight_names(self.run.experiment)
 
     def answers_card(self, pen: Pen, box: Box) -> None:
-        self.player.shared(OutputSurface).draw(pen, box)
+        if len(self.run.experiment.points.table.features) == 1:
+            curve_card(pen, box, self.player, ())
+        else:
+            self.player.shared(OutputSurface).draw(pen, box)
 
     def momentum(self) -> Array | None:
         settings, state = self.run.settings, self.run.state
