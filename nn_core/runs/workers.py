@@ -50,7 +50,11 @@ def stop() -> None:
     """End the workers now, in the middle of their work if need be."""
     while _pools:
         _pools.pop().shutdown(kill_workers=True)
-        gc.collect()  # or the pool and its locks linger, and complain as Python ends
+        # A lock that lingers, or is half freed by loky's thread, is reported as leaked.
+        for thread in threading.enumerate():
+            if thread.name == "QueueFeederThread":
+                thread.join(2)
+        gc.collect()
 
 
 @cache

@@ -117,3 +117,29 @@ def test_no_worker_outlives_its_parent():
     while not all(map(is_gone, children)) and perf_counter() < deadline:
         psutil.wait_procs(children, 0.1)
     assert all(map(is_gone, children))
+
+
+# As on a busy machine, loky's thread is the last to hold the pool's locks, and frees them slowly.
+SLOW_TO_LET_GO = """
+import atexit, threading, time
+from loky.backend import queues, resource_tracker
+
+def feed(*arguments, promptly=queues.Queue._feed):
+    promptly(*arguments)
+    ending.wait(1)
+
+def unregister(*lock, promptly=resource_tracker.unregister):
+    time.sleep(threading.current_thread().name == "QueueFeederThread" and 0.15)
+    promptly(*lock)
+
+queues.Queue._feed, resource_tracker.unregister = feed, unregister
+ending = threading.Event()
+atexit.register(lambda: ending.set() or time.sleep(0.05))
+from nn_core.runs import workers
+print(workers.submit(abs, -3).result())
+"""
+
+
+def test_workers_end_quietly():
+    done = subprocess.run([sys.executable, "-c", SLOW_TO_LET_GO], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("3\n", "")
