@@ -27,6 +27,8 @@ def dot(left: Array, right: Array) -> Array:
 
 def total(array: Array, axis: int = -1) -> Array:
     """The sum along an axis. Unlike `sum`, it adds in one order however the array is stored."""
+    if array.shape[axis] == 1:
+        return array.squeeze(axis)
     if array.shape[axis] > 7:  # NumPy adds longer rows in pairs, if they lie side by side
         array = np.ascontiguousarray(array)
     return np.add.reduce(array, axis)

@@ -31,25 +31,36 @@ class Case(NamedTuple):
     diagnosis: Diagnosis
 
 
+def pick(random, choices):
+    return {name: values[random.integers(len(values))] for name, values in choices.items()}
+
+
+def odd(random, usual, oddities):
+    """Settings with one or two constants set oddly."""
+    values = pick(random, usual)
+    for index in random.choice(len(oddities), random.integers(1, 3)):
+        values |= pick(random, oddities[index])
+    return values
+
+
+def case(random, sketch, values, steps):
+    run = catalogue.start(sketch, **values, seed=int(random.integers(1000)))
+    run.train(int(steps * random.uniform(400, 1200) / 800))
+    return Case(run, run.diagnose())
+
+
 def cases(count, seed, patience=1):
-    """Runs with one or two constants set oddly, each stopped at a step of its own."""
+    """Odd runs on the built-in sets, each stopped at a step of its own."""
     random = np.random.default_rng(seed)
-
-    def pick(choices):
-        return {name: values[random.integers(len(values))] for name, values in choices.items()}
-
+    usual = {"data": DATA, "points": [200], "noise": [0, 0, 0, 0.1]}
     for number in range(count):
-        sketch, values = "xor", pick({"data": DATA, "points": [200], "noise": [0, 0, 0, 0.1]})
-        for index in random.choice(len(ODDITIES), random.integers(1, 3)):
-            values |= pick(ODDITIES[index])
+        sketch, values = "xor", odd(random, usual, ODDITIES)
         if number % 8 == 0:
-            sketch, values = "perceptron", pick(LINES)
+            sketch, values = "perceptron", pick(random, LINES)
         elif number % 16 == 1:
-            values = pick(OVERFITTING)
-        run = catalogue.start(sketch, **values, seed=int(random.integers(1000)))
+            values = pick(random, OVERFITTING)
         is_long = sketch == "perceptron" or values["data"] in ("xor", "and")
-        run.train(int(patience * (2 if is_long else 1) * random.uniform(400, 1200)))
-        yield Case(run, run.diagnose())
+        yield case(random, sketch, values, patience * (1600 if is_long else 800))
 
 
 def outcome(run, steps, measure):

@@ -55,6 +55,7 @@ class NetExperiment(Experiment[Constants]):
         draws = randomness.uniform(self.seeds, purpose, first, count)
         return (reach * (2 * draws - 1)).astype(np.float32)
 
+    @np.errstate(all="ignore")
     def first_state(self, reach: float = 1) -> State:
         net, settings = self.net, self.settings
         if not settings.evolves:

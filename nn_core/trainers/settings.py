@@ -5,9 +5,11 @@ from typing import Any, Literal, Self
 from nn_core.runs.settings import Settings, constant
 
 
-def _backprop(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
-    shared = {"live": True, "group": "Learning", "applies": lambda settings: not settings.evolves}
-    return constant(default, meaning, *limits, **shared | options)
+def backprop_constant(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
+    """A live constant that the panel shows only under backpropagation."""
+    applies = options.pop("applies", lambda settings: True)
+    options["applies"] = lambda settings: not settings.evolves and applies(settings)
+    return constant(default, meaning, *limits, **{"live": True, "group": "Learning"} | options)
 
 
 def _evolution(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
@@ -17,7 +19,7 @@ def _evolution(default: Any, meaning: str, *limits: float, **options: Any) -> An
 
 # fmt: off
 class TrainerSettings(Settings):
-    learning_constant: float = _backprop(
+    learning_constant: float = backprop_constant(
         0.5, "How far each update moves the weights.", 1e-6, 1000, group="", per_net=True
     )
     mutation_size: float = _evolution(
@@ -27,21 +29,22 @@ class TrainerSettings(Settings):
         "backprop", "Follow the gradient, or keep the best of many mutated clones.",
         group="Learning",
     )
-    optimiser: Literal["plain", "momentum", "adam"] = _backprop(
+    optimiser: Literal["plain", "momentum", "adam"] = backprop_constant(
         "plain", "How a gradient becomes a change of weights."
     )
-    momentum: float = _backprop(
+    momentum: float = backprop_constant(
         0.9, "The share of each update that carries on into the next.", 0, 0.99, step=0.05,
-        per_net=True,
-        applies=lambda settings: not settings.evolves and settings.optimiser != "plain",
+        per_net=True, applies=lambda settings: settings.optimiser != "plain",
     )
-    batch_size: int = _backprop(
+    batch_size: int = backprop_constant(
         1, "The examples in each update; all of them, if there are no more.", 1, 10_000
     )
-    l1: float = _backprop(
+    l1: float = backprop_constant(
         0.0, "Pulls weights to exactly zero.", 0, 1, label="L1 penalty", per_net=True
     )
-    l2: float = _backprop(0.0, "Keeps weights small.", 0, 1, label="L2 penalty", per_net=True)
+    l2: float = backprop_constant(
+        0.0, "Keeps weights small.", 0, 1, label="L2 penalty", per_net=True
+    )
 
     survivors: float = _evolution(
         0.1, "The share of each population that survives to be cloned.", 0.01, 0.9

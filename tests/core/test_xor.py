@@ -66,6 +66,11 @@ def test_the_share_solved_depends_on_width_and_update_order():
     assert 0.65 <= solved_share(preset("original")) <= 0.73
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_first_generation_may_saturate_with_no_warning():
+    assert Run(Xor, XorSettings(trainer="evolution", weight_range=100)).is_finite()
+
+
 def test_evolution_solves_xor_from_most_starts():
     assert Starts(Xor, 300, XorSettings(trainer="evolution")).train().result()["solved_share"] > 0.9
 

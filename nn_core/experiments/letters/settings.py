@@ -8,7 +8,7 @@ from pydantic import field_validator
 
 from nn_core.data import Data, Glyphs
 from nn_core.runs.settings import constant, seed_constant
-from nn_core.trainers.settings import TrainerSettings, with_default
+from nn_core.trainers.settings import TrainerSettings, backprop_constant, with_default
 
 # One net a letter, straight on the pixels: what evolution does best with.
 NET_A_LETTER = {
@@ -59,10 +59,9 @@ class LettersSettings(TrainerSettings):
         0.0, "The share of pixels flipped in the fresh copies that each step learns from.",
         0, 0.5, live=True, step=0.02, group="Noise",
     )
-    fall_steps: int = constant(
+    fall_steps: int = backprop_constant(
         0, "Over how many steps the learning constant falls to a twentieth; 0 for no fall.",
-        0, 100_000, live=True, step=250, group="Learning", label="Constant falls over",
-        applies=lambda settings: not settings.evolves,
+        0, 100_000, step=250, label="Constant falls over",
     )
     error_measure: Literal["wrong-bits", "squared", "hinge", "logistic"] = constant(
         "wrong-bits", "How a net is scored. All but wrong-bits reward coming closer.",

@@ -141,8 +141,8 @@ def _fault(symptoms: Symptoms, cause: str) -> str:
         return f"{_named(symptoms, layer, every)} duplicates, and act as one neuron"
     neurons = _named(symptoms, layer, symptoms.flat[layer][0])
     if cause == Cause.SATURATED:
-        return f"{neurons} saturated where the answers are wrong and pass little blame"
-    return f"{neurons} dead where the answers are wrong, and pass little or no blame"
+        return f"{neurons} saturated where the answers are wrong, so little blame gets by"
+    return f"{neurons} dead where the answers are wrong, so little or no blame gets by"
 
 
 def _named(symptoms: Symptoms, layer: int, chosen: Array) -> str:

@@ -81,7 +81,7 @@ class PointNet(NetExperiment[XorSettings]):
             numbers = len(self._keys) * self.batch_size * table.shape[1]
             rows = self.batch_rows(step, min(256, 4 + BLOCK_NUMBERS // numbers // 4 * 4))
             if self._order == "F" and len(table) < BLOCK_NUMBERS:
-                batches = table.T.take(rows, axis=1, mode="clip").transpose(1, 3, 2, 0)
+                batches = table.T.take(rows, axis=1, mode="wrap").transpose(1, 3, 2, 0)
             else:
                 batches = table[rows.swapaxes(1, 2)]
             pairs = zip(batches[..., :cut], batches[..., cut:], strict=True)

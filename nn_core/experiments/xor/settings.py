@@ -15,15 +15,9 @@ from nn_core.experiments.points import (
 )
 from nn_core.experiments.standards import noisiness
 from nn_core.runs.settings import constant
-from nn_core.trainers.settings import TrainerSettings, with_default
+from nn_core.trainers.settings import TrainerSettings, backprop_constant, with_default
 
 MOST_LAYERS, MOST_NEURONS = 6, 32
-
-
-def _backprop(default: Any, meaning: str, *limits: float, **options: Any) -> Any:
-    applies = options.pop("applies", lambda settings: True)
-    options["applies"] = lambda settings: not settings.evolves and applies(settings)
-    return constant(default, meaning, *limits, live=True, group="Learning", **options)
 
 
 class XorSettings(TrainerSettings, PointSettings):
@@ -47,12 +41,14 @@ class XorSettings(TrainerSettings, PointSettings):
         live=True, group="Network",
         applies=lambda settings: settings.data not in datasets.SURFACES,
     )  # fmt: skip
-    update_order: Literal["textbook", "output-first"] = _backprop(
+    update_order: Literal["textbook", "output-first"] = backprop_constant(
         "textbook", "Output-first sends the error back through weights that it has just changed.",
         applies=lambda settings: bool(settings.hidden),
     )  # fmt: skip
-    restarts: bool = _backprop(False, "Draw fresh weights when progress stalls, until solved.")
-    patience: int = _backprop(
+    restarts: bool = backprop_constant(
+        False, "Draw fresh weights when progress stalls, until solved."
+    )
+    patience: int = backprop_constant(
         8000, "Restart when this many steps take less than a tenth off the error.", 1, 1_000_000,
         applies=lambda settings: settings.restarts,
     )  # fmt: skip
