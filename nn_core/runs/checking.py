@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from math import inf, sqrt
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ from nn_core.runs.shortcuts import Shortcuts
 ROUNDING = 1e-6  # of a number, in one step. Over many steps it grows as their square root.
 MARGIN = 4  # a gap may be this many times the twins' own
 MOST_DRIFT = 0.5  # and this share of how far the weights moved in the stretch
-PATIENCE = 120  # seconds
+PATIENCE = 120  # seconds of the processor's time, so that waiting on a busy machine costs none
 Findings = dict[tuple[str, str], Array]  # what is compared: a part of the run, and a name in it
 
 
@@ -47,11 +47,11 @@ def check(
     shortcuts: Shortcuts | None = None,
 ) -> Verdict:
     """`result` is what is claimed of its current step. It gives up after `patience` seconds."""
-    checker, began, reached = Checker(run, result, shortcuts), perf_counter(), 0
+    checker, began, reached = Checker(run, result, shortcuts), process_time(), 0
 
     def keep_time(step: int) -> None:
         nonlocal reached
-        reached, spent = max(reached, step), perf_counter() - began
+        reached, spent = max(reached, step), process_time() - began
         if spent > patience or (spent > patience / 50 and spent * run.end > 3 * patience * reached):
             raise TimeoutError
 
