@@ -367,7 +367,7 @@ def test_new_points_that_do_not_match_are_refused(save, new):
         read_points(save(new), like)
 
 
-@pytest.mark.parametrize("classes", [("-1", "'=b", "=1+1", '@a,"b"'), ()])
+@pytest.mark.parametrize("classes", [("-1", "'=b", "=1+1", '@a,"b";=c'), ()])
 def test_a_written_table_reads_back_and_holds_no_formula(save, classes):
     inputs = np.random.default_rng(6).normal(size=(8, 2))
     targets = np.arange(8) % 4 if classes else inputs.sum(axis=1)
@@ -378,4 +378,4 @@ def test_a_written_table_reads_back_and_holds_no_formula(save, classes):
     assert np.array_equal(again.inputs, inputs)
     assert np.array_equal(again.targets, targets)
     for cell in (cell for row in csv.reader(io.StringIO(text)) for cell in row):
-        assert cell[0] not in "=+-@" or float(cell) < 0
+        assert all(part[0] not in "=+-@" or float(part) < 0 for part in cell.split(";"))

@@ -118,7 +118,7 @@ class Gatherer:
 
     def finish(self) -> Cells:
         texts = np.strings.strip(np.concatenate([np.array(list(self.known), TEXT), *self.rest]))
-        quoted = np.strings.startswith(texts, "'")
+        quoted = np.strings.find(texts, "'") >= 0
         texts[quoted] = [unquoted(text) for text in texts[quoted].tolist()]
         if self.rest:
             self.codes.append(np.arange(len(self.known), len(texts)))

@@ -19,7 +19,8 @@ SEPARATORS = "\t;,| "  # the earlier wins a tie
 _LINE = re.compile(r".*\n|.+")
 _UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\d|^[\d.]+ +[-\d]")
 _ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""")
-_FORMULA = re.compile(r"'*[-+=@]")
+# Where a formula could begin. In much of the world a spreadsheet splits cells at semicolons.
+_CELL_START, _FORMULA = "(^|;)", r"""(?=[ "']*[-+=@])"""
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
 
@@ -108,12 +109,13 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _guarded(cell: object) -> object:
-    risky = isinstance(cell, str) and _FORMULA.match(cell) and not is_number(cell)
-    return f"'{cell}" if risky else cell
+    if not isinstance(cell, str) or is_number(cell):
+        return cell
+    return re.sub(_CELL_START + _FORMULA, r"\1'", cell)
 
 
 def unquoted(text: str) -> str:
-    """Without the 'single quotes' round it, or the apostrophe that `csv_text` gave it."""
+    """Without the 'single quotes' round it, or the apostrophes that `csv_text` gave it."""
     if found := re.fullmatch("'([^']+)'", text):
         return found[1]
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return re.sub(f"{_CELL_START}'{_FORMULA}", r"\1", text)
