@@ -37,10 +37,8 @@ def read_font(path: Path, size: int, notes: list[str]) -> list[Glyph]:
         raise InputError("it has no ASCII letters: use another font.")
     left, top = np.min(boxes, axis=0)[:2].tolist()
     right, bottom = np.max(boxes, axis=0)[2:].tolist()
-    if (
-        suffix not in (".bdf", ".pcf", ".gz")
-        and (side := max(bottom - top, right - left)) > LONGEST_SIDE
-    ):
+    side = max(bottom - top, right - left)
+    if suffix not in (".bdf", ".pcf", ".gz") and side > LONGEST_SIDE:
         raise InputError(
             f"at size {size} its letters need {side} pixels, over the limit of {LONGEST_SIDE}: "
             f"try --font-size {size * LONGEST_SIDE // side - 1}."

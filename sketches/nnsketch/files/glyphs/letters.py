@@ -27,7 +27,7 @@ from nnsketch.files.tables.workbooks import WORKBOOKS
 FONTS = (".bdf", ".pcf", ".pcf.gz", ".ttf", ".otf", ".ttc")
 TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", *WORKBOOKS)
 # The words that mark the parts of a split. Validation examples stand in for a missing test set.
-TRAINING, TESTS = "train(ing)?", ("test(ing)?|t10k", "val|valid|validation")
+TRAINING, TEST, VALIDATION = "train(ing)?", "test(ing)?|t10k", "val|valid|validation"
 
 
 @cache
@@ -106,12 +106,7 @@ def _read_split(folder: Path, wanted: Wanted, notes: list[str]) -> Glyphs | None
         if not holds_labels(entry)
     ]
 
-    def marked(word: str) -> Path | None:
-        return next(
-            (p for p in parts if re.search(f"(?i)(?<![a-z])({word})(?![a-z])", p.name)), None
-        )
-
-    training, test = marked(TRAINING), marked(TESTS[0]) or marked(TESTS[1])
+    training, test = _named(parts, TRAINING), _named(parts, TEST) or _named(parts, VALIDATION)
     if not training or not test or training == test:
         return None
     with opened(training):
@@ -135,22 +130,27 @@ def _read_split(folder: Path, wanted: Wanted, notes: list[str]) -> Glyphs | None
     )
 
 
+def _named(parts: list[Path], word: str) -> Path | None:
+    alone = re.compile(f"(?i)(?<![a-z])({word})(?![a-z])")
+    return next((part for part in parts if alone.search(part.name)), None)
+
+
 def _read(path: Path, wanted: Wanted, notes: list[str]) -> Glyphs:
     name, like = path.name.lower(), wanted.like
-    ink, fitted, typed = 1.0, False, False
+    ink, fitted, typed = 1.0, False, True
     if path.is_dir() or name.endswith(IMAGES):
         glyphs, fitted = read_pictures(path, wanted.frame, notes)
-        typed = True
     elif name.endswith(FONTS):
         from nnsketch.files.glyphs.fonts import read_font
 
-        glyphs, typed = read_font(path, wanted.font_size, notes), True
+        glyphs = read_font(path, wanted.font_size, notes)
     elif is_idx(path):
-        glyphs = read_idx(path, wanted.labelled)
+        glyphs, typed = read_idx(path, wanted.labelled), False
     elif name.endswith(TABLES) or _is_table(text := read_text(path, notes)):
         glyphs, ink = read_pixels(path, wanted.label, wanted.grid, like, wanted.labelled, notes)
+        typed = False
     else:
-        glyphs, typed = parse_blocks(text, notes), True
+        glyphs = parse_blocks(text, notes)
     pixels, labels = _stacked(glyphs), _labels(glyphs, wanted.labelled)
     del glyphs  # a large table should not be held twice
 

@@ -34,18 +34,18 @@ def read_pixels(
     size = like.pixels[0].size if like else math.prod(grid)
     is_index = kind_of(sheet, 0) == "id"
     if is_index and len(columns) > size and (sheet.has_header or len(columns) == size + 2):
-        sheet.note(f"Left out the index, {sheet.names[columns.pop(0)]}.")
+        sheet.notes.append(f"Left out the index, {sheet.names[columns.pop(0)]}.")
     labels = [""] * len(sheet.lines)
     if labelled or len(columns) > size:
         answer = sheet.find(label) if label else _label_column(sheet, columns)
         columns = [at for at in columns if at != answer]
         labels = [plain(cell) for cell in sheet.columns[answer].spelt()]
-        sheet.note(f"Took {sheet.names[answer]} as the label.")
+        sheet.notes.append(f"Took {sheet.names[answer]} as the label.")
     others = [at for at in columns if np.isnan(sheet.columns[at].parsed.values).all()]
     if others:
         columns = [at for at in columns if at not in others]
         listed = counted([sheet.names[at] for at in others], "column")
-        sheet.note(f"Left out {listed} with no numbers.")
+        sheet.notes.append(f"Left out {listed} with no numbers.")
     if len({re.sub(r"\d+", "", sheet.names[at]) for at in columns}) == 1:  # numbered alike
         columns.sort(key=lambda at: natural(sheet.names[at]))
     width, height = like.pixels.shape[:0:-1] if like else grid or _grid(sheet, columns)

@@ -30,7 +30,7 @@ def build(name: str, sheet: Sheet, decided: Sequence[Column]) -> tuple[Table, li
     )
     for kind, adjective in LEFT_OUT.items():
         if names := [each.name for each in columns if (each.role, each.kind) == ("unused", kind)]:
-            sheet.note(f"Left out {counted(names, f'{adjective} column')}.")
+            sheet.notes.append(f"Left out {counted(names, f'{adjective} column')}.")
     label, targets, classes = _answer(sheet, columns, answers)
     if not sources:
         others = [f"{each.name}: {each.kind}" for each in columns if each.role == "unused"]
@@ -54,9 +54,9 @@ def build(name: str, sheet: Sheet, decided: Sequence[Column]) -> tuple[Table, li
         columns=tuple(columns), gaps=gaps if gaps.any() else None,
     )  # fmt: skip
     used = counted([columns[at].name for at in sources], "input")
-    rows = f"{how_many(len(targets), 'row')} of {name}"
     kind = f"with {counted(classes, 'class')}" if classes else "a quantity"
-    summary = f"Read {rows}: {used}; the answer is {label}, {kind}."
+    rows = how_many(len(targets), "row")
+    summary = f"Read {rows} of {name}: {used}; the answer is {label}, {kind}."
     return table.filled_from(slice(None)), [summary, *sheet.notes]
 
 
@@ -77,7 +77,7 @@ def read_inputs(
             gaps.append(f"{missing:,} in {column.name}")
     if gaps:
         fate = "get the training rows' mean" if fills else "leave their rows with no answer"
-        sheet.note(f"Missing inputs, which {fate}: {first_few(gaps)}.")
+        sheet.notes.append(f"Missing inputs, which {fate}: {first_few(gaps)}.")
     return inputs
 
 
@@ -103,7 +103,9 @@ def _completed(sheet: Sheet, at: int, column: Column) -> Column:
         )
     for word, texts in cells.spellings.items():
         if len(texts) > 1:
-            sheet.note(f"Took {counted(texts, 'spelling')} in {column.name} as one, {word}.")
+            sheet.notes.append(
+                f"Took {counted(texts, 'spelling')} in {column.name} as one, {word}."
+            )
     return replace(column, words=tuple(cells.spellings))
 
 
@@ -143,7 +145,7 @@ def _answer(
         names = [answers[row.index("1")].name for row in reversed(spelt)]
         prefix = os.path.commonprefix(names).rpartition("_")[0]  # noqa: RUF071
         targets[known] = len(names) - 1 - found
-        sheet.note(f"Took {counted(names, 'column')} of 0 and 1 as one label.")
+        sheet.notes.append(f"Took {counted(names, 'column')} of 0 and 1 as one label.")
         return prefix or "class", targets, tuple(name.removeprefix(f"{prefix}_") for name in names)
     targets[known] = found
     return label, targets, tuple(" & ".join(row) for row in spelt)

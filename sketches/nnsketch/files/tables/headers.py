@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
 
 from nn_core.errors import InputError
+from nnsketch.files.reading import counted
 from nnsketch.files.tables.numbers import SHORT_UNITS, is_number, number
 from nnsketch.files.tables.rows import Row
 
@@ -21,19 +21,14 @@ _UNIT = re.compile(
 )
 
 
-class Head(NamedTuple):
-    title: list[Row]
-    header: Row | None
-    units: list[Row]
-    data: list[Row]
-
-
 def is_answer_name(name: str) -> bool:
     return bool(_ANSWER_NAME.fullmatch(name))
 
 
-def split_head(rows: list[Row], is_example: Callable[[list[str]], bool]) -> Head:
-    """Part a file's first rows, none of which is empty."""
+def split_head(
+    rows: list[Row], is_example: Callable[[list[str]], bool], notes: list[str]
+) -> tuple[Row | None, list[Row]]:
+    """The header and the data among a file's first rows, none of which is empty."""
     if not rows:
         raise InputError("it has no rows: give each example a row.")
     body = [cells for _, cells in rows if any(map(is_number, cells))]
@@ -48,12 +43,16 @@ def split_head(rows: list[Row], is_example: Callable[[list[str]], bool]) -> Head
         at = None if at is None or rows[at][1][0] else at
     if at is None or is_example(rows[at][1]):
         at = next((at for at, (_, cells) in enumerate(rows) if not _is_title(cells, width)), 0)
-        return Head(rows[:at], None, [], rows[at:])
-    units = [row for row in rows[at + 1 : at + 2] if _is_units(row[1], numeric)]
-    data = rows[at + 1 + len(units) :]
-    if not data:
-        raise InputError(f"line {rows[at][0]}: no rows follow this header: add some.")
-    return Head(rows[:at], _aligned(rows[at], data), units, data)
+        header, units, data = None, [], rows[at:]
+    else:
+        units = [row for row in rows[at + 1 : at + 2] if _is_units(row[1], numeric)]
+        if not (data := rows[at + 1 + len(units) :]):
+            raise InputError(f"line {rows[at][0]}: no rows follow this header: add some.")
+        header = _aligned(rows[at], data)
+    for what, skipped in ("the title", rows[:at]), ("the units", units):
+        if skipped:
+            notes.append(f"Skipped {what}: {counted([line for line, _ in skipped], 'line')}.")
+    return header, data
 
 
 def filled(cells: list[str]) -> int:

@@ -58,7 +58,7 @@ def _by_position(sheet: Sheet, like: Table) -> list[int]:
         taken = [
             f"{sheet.names[at]} as {each.name}" for at, each in zip(places, sources, strict=True)
         ]
-        sheet.note(f"The names differ from the run's, so took {counted(taken, 'column')}.")
+        sheet.notes.append(f"The names differ from the run's, so took {counted(taken, 'column')}.")
     return places
 
 
@@ -106,7 +106,6 @@ def _layout(like: Table, width: int) -> list[Column]:
 def _suits(sheet: Sheet, at: int, column: Column, like: Table) -> bool:
     """Any words or whole numbers will do as classes, since the labels given need not be right."""
     cells = sheet.columns[at]
-    has_numbers = not np.isnan(cells.parsed.values).all()
     if column.role == "answer" and like.classes:
         return (
             not (cells.parsed.values % 1 > 0).any()
@@ -115,7 +114,7 @@ def _suits(sheet: Sheet, at: int, column: Column, like: Table) -> bool:
     if column.role == "input" and key(sheet.names[at]) == key(like.label) and sheet.has_header:
         return False
     if column.role == "input" and not column.words:
-        return has_numbers or not cells.has_words
+        return not (cells.has_words and np.isnan(cells.parsed.values).all())
     return True
 
 
@@ -125,7 +124,9 @@ def _check(sheet: Sheet, at: int, column: Column, like: Table) -> None:
     if column.words:
         unknown = cells.take(np.isnan(cells.places(column.words))).spellings
         if unknown:
-            sheet.note(f"Took {counted(list(unknown), 'new word')} in {column.name} as missing.")
+            sheet.notes.append(
+                f"Took {counted(list(unknown), 'new word')} in {column.name} as missing."
+            )
     elif like.columns and (units := {cells.parsed.unit, column.unit}) != {column.unit}:
         learnt = like.inputs[:, like.spans[like.sources.index(column)]]
         bare = learnt if cells.parsed.unit else cells.values

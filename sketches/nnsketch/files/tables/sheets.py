@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -79,13 +79,9 @@ class Sheet:
             cell = cells.texts[cells.codes[row]][:40]
             raise InputError(f"line {self.lines[row]}: {cell!r} in {self.names[at]} {cause}.")
 
-    def note(self, sentence: str) -> None:
-        if sentence not in self.notes:
-            self.notes.append(sentence)
-
     def note_rows(self, rows: Array, what: str) -> None:
         if rows.any():
-            self.note(f"{what}: {counted(self.lines[rows].tolist(), 'line')}.")
+            self.notes.append(f"{what}: {counted(self.lines[rows].tolist(), 'line')}.")
 
 
 def key(name: str) -> str:
@@ -107,11 +103,8 @@ def read_sheet(
     require_shape(0, max((_extent(cells) for _, cells in head), default=0))
     if separator == "\t":
         head, rows = _without_doubled_tabs(head, rows)
-    title, header, units, data = split_head(head, partial(_is_example, learnt))
+    header, data = split_head(head, partial(_is_example, learnt), notes)
     first_line, first = header or data[0]
-    for what, skipped in ("the title", title), ("the units", units):
-        if skipped:
-            notes.append(f"Skipped {what}: {counted([line for line, _ in skipped], 'line')}.")
     if any(map(is_number, first)) or not header:
         role = "the header" if header else "data, with no header"
         notes.append(f"Took line {first_line} as {role}.")
@@ -223,7 +216,7 @@ def _likely_mark(sheet: Sheet, at: int, shown: Mark, separator: str) -> Mark:
         meant = "." if mark == "." and not (among_whole and separator == ";") else ""
     if meant and (meant != mark or among_whole or (separator == ";" and not shown)):
         value = cells.parsed.values[doubtful][0] * (1 if meant == mark else 1000)
-        sheet.note(f"Read {texts[0]} in {sheet.names[at]} as {value:g}.")
+        sheet.notes.append(f"Read {texts[0]} in {sheet.names[at]} as {value:g}.")
     return meant
 
 
@@ -250,11 +243,9 @@ def _is_summary(sheet: Sheet, row: int, follows_one: bool) -> bool:
         if (is_footnote or is_named) and not number(text) and cells.counts[cells.codes[row]] == 1:
             return True
     sums = 0  # a total that has no name is known by its numbers
-    for cells in (
-        cells for cells, text in zip(sheet.columns, texts, strict=True) if is_number(text)
-    ):
-        values = cells.values
-        if not np.isclose(np.nansum(values[:row]), values[row], rtol=0.002, atol=0):
+    for cells in compress(sheet.columns, map(is_number, texts)):
+        above, last = cells.values[:row], cells.values[row]
+        if not np.isclose(np.nansum(above), last, rtol=0.002, atol=0):
             return False
-        sums += int(np.count_nonzero(values[:row] > 0) >= 5)
+        sums += int(np.count_nonzero(above > 0) >= 5)
     return sums >= 2
