@@ -3,6 +3,7 @@
 import re
 
 from nnsketch.draw.layout import Box
+from nnsketch.text import slug
 
 WHOLE_VIEW = "all"  # stands for a card, in a view that draws none
 
@@ -21,8 +22,11 @@ class Cards:
         >>> _ = [cards.place(cards.stage, title, "") for title in ("Map at 1,200", "Map at 3", "")]
         >>> cards.names
         ['map-at', 'map-at-2', 'card']
+        >>> _ = cards.place(cards.stage, "", name="My Map")
+        >>> cards.names[-1]
+        'my-map'
         """
-        name = stem = name or "-".join(re.findall(r"[^\W\d_]+", title.lower())) or "card"
+        name = stem = slug(name) or "-".join(re.findall(r"[^\W\d_]+", title.lower())) or "card"
         number = 1
         while name in self.boxes:
             number += 1

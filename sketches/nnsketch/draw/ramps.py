@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PIL import Image
 
 from nn_core.data import Array
 from nnsketch.draw.layout import Box
@@ -35,6 +34,8 @@ def along(colours: Array, shares: Array | float) -> Array:
 
 def resized(colours: Array, size: tuple[int, int]) -> Array:
     """A picture at another width and height, with no jagged edges."""
+    from PIL import Image  # here, so that commands that draw nothing start without it
+
     picture = Image.frombytes("RGBX", colours.shape[::-1], colours.tobytes())
     picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=1)
     return np.frombuffer(picture.tobytes(), np.uint32).reshape(size[::-1]) | 0xFF000000
