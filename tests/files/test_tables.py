@@ -132,6 +132,11 @@ def test_a_resaved_table_reads_like_the_clean_one(save, form):
     assert read_points(path, table)[0].tolist() == INPUTS
 
 
+def test_a_short_title_is_no_header_of_a_wide_table(save):
+    table, _ = read_table(save("Lab 3, 2024\nby Ann\n1.5,a,1,2,3,x\n2.5,b,4,5,6,y\n"))
+    assert table.inputs.tolist() == [[1.5, 0, 1, 2, 3], [2.5, 1, 4, 5, 6]]
+
+
 def test_a_workbook_is_read_from_its_sheet_of_data(save):
     rows = [["Lab 3"], [], HEADER.split(",")]
     rows += [[*row, kind] for row, kind in zip(INPUTS, KINDS, strict=True)]

@@ -77,6 +77,7 @@ def _above_numbers(rows: list[Row], width: int, numeric: list[int]) -> int | Non
             2 * sum(map(is_number, above)) < len(above) - (at > 0 and any(map(is_number, cells)))
             and None in map(number, above)
             and filled(cells) >= min(2, width)
+            and 2 * len(cells) >= width
             and not (at - 1 in candidates and _is_units(cells, numeric))
         ):
             candidates.append(at)
