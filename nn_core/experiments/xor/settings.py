@@ -116,5 +116,5 @@ def _for_table(values: Mapping[str, Any], table: Table) -> dict[str, Any]:
     else:
         suited |= {"hidden": (16, 16), "loss": "squared"}
     # These suit the well-known teaching tables, and more rows need less of a penalty.
-    strength = 3 * noise + 8 * noise**3 if table.classes else 5 * noise**2
+    strength = 5 * noise if table.classes else 5 * noise**2
     return suited | {"l2": float(f"{(0.02 + strength) / points.trained:.2g}")}
