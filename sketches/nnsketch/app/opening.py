@@ -50,7 +50,7 @@ def use_preset(app: App, name: str) -> Dialog | str | None:
     if not name:
         run = app.player.run.copy()
         run.lesson = None
-        app.player.replace(run, "leaving the lesson")
+        app.adopt(run, "leaving the lesson")
         return "You have left the lesson. Z goes back."
     if folder := course_folder(name):
         app.course = read_course(folder)
@@ -135,10 +135,7 @@ def read_run(app: App, path: Path) -> Finish:
 
     def finish() -> str:
         app.adopt(run, f"opening {path.name}")
-        app.player.paused = True
-        if view in [each.name for each in app.player.views]:
-            app.player.show(view)
-        app.player.mark_opened()
+        app.player.reopen(view)
         return " ".join([f"Opened {path.name}, paused: Space goes on.", *notes])
 
     return finish

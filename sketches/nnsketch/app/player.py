@@ -54,6 +54,13 @@ class Player:
         if preset and preset.speed:
             self.speed = preset.speed
 
+    def reopen(self, view: str) -> None:
+        """Stand paused, in the view that the run was saved in if there still is such a view."""
+        self.paused = True
+        if view in [each.name for each in self.views]:
+            self.show(view)
+        self.mark_opened()
+
     def show(self, name: str = "", axes: Sequence[str] = ()) -> None:
         """Turn to a view: the first, unless one is named."""
         views = {slug(view.name): view for view in self.views}

@@ -91,15 +91,14 @@ def reopen(arguments: list[str]) -> NoReturn:
 
 def _app(start: Start, options: Look) -> App:
     player = Player(start.sketch, start.run(), start.preset)
-    if options.view or start.view in [view.name for view in player.views]:
-        player.show(options.view or start.view)
+    if start.saved:
+        player.reopen(start.view)
+    if options.view:
+        player.show(options.view)
     if options.axes:
         player.view.set_axes(options.axes)
     player.check_view()
     app = App(player, options.theme)
-    player.paused = bool(start.saved)
-    if start.saved:
-        player.mark_opened()
     if start.notes or start.saved:
         app.say(" ".join(start.notes) or "The run is paused where it was saved: Space goes on.")
     if start.doubtful is not None:
