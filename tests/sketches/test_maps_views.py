@@ -144,6 +144,7 @@ def test_a_film_of_the_landscape_never_turns_its_slice_round():
         driver.draw()
         directions.append(driver.player.view.scene.slice.directions)
     assert np.sum(np.multiply(directions[1:], directions[:-1]), axis=2).min() > 0.98
+    assert "best holds" not in " ".join(words(driver))  # as it lags behind the best plane
 
 
 def test_one_input_has_a_curve_beside_its_landscape():

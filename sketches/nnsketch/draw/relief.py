@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -29,6 +29,11 @@ class Eye(NamedTuple):
     def depth(self, ground: Array) -> Array:
         """How far back each (x, y) lies."""
         return ground @ (np.sin(self.turn), np.cos(self.turn))
+
+    def ground(self, across: Any, depth: Any) -> tuple[Any, Any]:
+        """The x and y that lie this far to the right, and this far back."""
+        sin, cos = math.sin(self.turn), math.cos(self.turn)
+        return across * cos + depth * sin, depth * cos - across * sin
 
     def rise(self, depth: Array | float, height: Array | float) -> Array:
         return np.multiply(depth, math.sin(self.tilt)) + height * (TALL * math.cos(self.tilt))
@@ -129,7 +134,7 @@ def _seen(heights: Array, eye: Eye, columns: int, rows: int) -> tuple[Array, Arr
     across = across.astype(np.float32)
     # One complex number carries a height and its light through each blend.
     field = (heights + 1j * _light(heights, eye)).astype(np.complex64)
-    ground = sample(field, across * cos + depth * sin, depth * cos - across * sin)
+    ground = sample(field, *eye.ground(across, depth))
 
     wall = np.where(
         at_x[:, :1] > at_y[:, :1],
@@ -154,8 +159,7 @@ def _light(heights: Array, eye: Eye) -> Array:
     length = np.sqrt(1 + dx * dx + dy * dy)
 
     def facing(across: float, depth: float, up: float) -> Array:
-        sin, cos = math.sin(eye.turn), math.cos(eye.turn)
-        x, y = across * cos + depth * sin, depth * cos - across * sin
+        x, y = eye.ground(across, depth)
         return ((up - x * dx - y * dy) / length).clip(0)
 
     return 0.56 + 0.58 * facing(-0.62, -0.2, 0.76) + 0.13 * facing(-0.35, -0.5, 0.79) ** 14

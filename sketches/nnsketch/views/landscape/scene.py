@@ -39,6 +39,7 @@ class Scene(NamedTuple):
 
     slice: Slice
     held: float  # the share of the trail that lies in the slice
+    turning: bool  # so the slice is only on its way to the best plane
     eye: Eye
     roots: tuple[float, float]  # of the losses at heights 0 and 1
     heights: Array
@@ -54,7 +55,7 @@ class Scene(NamedTuple):
     def in_sight(self, places: Array) -> Array:
         """False where higher ground stands in front of a place."""
         eye, nearer = self.eye, np.r_[0, 0.04 * 1.3 ** np.arange(14)][:, None]
-        x, y = np.moveaxis(places - nearer[..., None] * (np.sin(eye.turn), np.cos(eye.turn)), -1, 0)
+        x, y = np.moveaxis(places - nearer[..., None] * eye.ground(0, 1), -1, 0)
         ground = relief.sample(self.heights, x, y) * (np.maximum(abs(x), abs(y)) <= 1)
         rises = eye.rise(-nearer, ground)
         return rises.max(axis=0) <= rises[0] + 0.01
@@ -67,8 +68,7 @@ class Scene(NamedTuple):
         """The place on the slice that shows at this pixel, if any does."""
         seen, eye = self.eye.extent, self.eye
         across, depths = seen.x + (x - frame.x) / frame.w * seen.w, np.linspace(-1.5, 1.5, 2000)
-        sin, cos = np.sin(eye.turn), np.cos(eye.turn)
-        places = np.c_[across * cos + depths * sin, depths * cos - across * sin]
+        places = np.transpose(eye.ground(across, depths))
         places = places[np.abs(places).max(axis=1) <= 1]
         above = self.on_ground(frame, places)[:, 1] <= y
         return places[above.argmax()] if above.any() and not above[0] else None
@@ -91,7 +91,7 @@ def make_scene(request: Request) -> Scene:
     )
     colours = resized(colours, request.size) if samples > 1 else colours
     held = share_held(request.trail, plane.directions)
-    return Scene(plane, held, request.eye, (low, high), heights, colours)
+    return Scene(plane, held, moving, request.eye, (low, high), heights, colours)
 
 
 def _slice(request: Request) -> Slice:

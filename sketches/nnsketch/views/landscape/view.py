@@ -226,6 +226,8 @@ class Landscape(View[Kind]):
             return f"A slice through {count} weights: the plane that the ball was dropped on."
         if not self.run.step:
             return f"A slice through {count} weights: the plane in which the way down begins."
+        if scene.turning:
+            return f"A slice through {count} weights. It turns to hold the trail ({held})."
         return f"A slice through {count} weights: the plane that best holds the trail ({held})."
 
     # Actions

@@ -5,7 +5,7 @@ from nn_core.experiments.letters import Letters
 from nnsketch.draw.layout import Box
 from nnsketch.draw.pen import Pen
 from nnsketch.sketch import Playback
-from nnsketch.views.letters.grids import draw_wall, ink, nearest_tile, spelt
+from nnsketch.views.letters.grids import draw_wall, ink, spelt, tiles_spot
 from nnsketch.views.letters.pad import Pad
 
 FRAMES_A_BATCH = 30  # that one batch stays on show, however fast the steps go
@@ -36,9 +36,8 @@ def examples_card(pen: Pen, box: Box, player: Playback[Letters]) -> None:
     side = max(36, inside.h / 7)
     count = max(1, int(inside.w // side)) * max(1, int(inside.h // side))
     grids, answers = player.shared(Batch).now()
-    example_spot(
-        pen, inside, player, draw_wall(pen, inside, ink(pen, grids[:count])), grids, answers
-    )
+    tiles = draw_wall(pen, inside, ink(pen, grids[:count]))
+    example_spot(pen, inside, player, tiles, grids, answers)
 
 
 def example_spot(
@@ -46,14 +45,11 @@ def example_spot(
 ) -> None:
     labels = player.run.experiment.labels
 
-    def open_example(x: float, y: float) -> None:
-        index = nearest_tile(tiles, x, y)
+    def open_example(index: int) -> None:
         player.shared(Pad).open(grids[index], labels[answers[index]])
         player.show("draw")
 
-    pen.spot(
-        box,
-        click=open_example,
-        tip=lambda x, y: f"meant as {spelt(labels[answers[nearest_tile(tiles, x, y)]])}",
-        stops=lambda: [(tile.cx, tile.cy) for tile in tiles],
-    )
+    def tip(index: int, x: float, y: float) -> str:
+        return f"meant as {spelt(labels[answers[index]])}"
+
+    tiles_spot(pen, box, tiles, tip, open_example)

@@ -13,7 +13,7 @@ from nnsketch.draw.pen import Pen
 from nnsketch.draw.theme import blend
 from nnsketch.files.reading import how_many
 from nnsketch.views.letters.answers import BAR_ROW, draw_bars, draw_bits, draw_verdict
-from nnsketch.views.letters.grids import cells_box, draw_cells, draw_wall, ink
+from nnsketch.views.letters.grids import cells_box, draw_cells, draw_wall, ink, tiles_spot
 from nnsketch.views.letters.neurons import MOST_NEURONS, weight_pictures
 
 COLUMN = 12  # the most neurons that stand one above another, each with its picture
@@ -109,12 +109,10 @@ def _draw_layer(pen: Pen, box: Box, thought: Thought, depth: int, lit: float) ->
         squares = theme.shade(np.sign(levels) * np.abs(levels) ** 0.7)
         tiles = draw_wall(pen, box, np.tile(squares[:, None, None], (1, 5, 5)))
 
-    def tip(x: float, y: float) -> str:
-        for index in (index for index, tile in enumerate(tiles) if tile.contains(x, y)):
-            return f"neuron {index + 1} of layer {depth + 1} gives {signed(float(outputs[index]))}"
-        return ""
+    def tip(index: int, x: float, y: float) -> str:
+        return f"neuron {index + 1} of layer {depth + 1} gives {signed(float(outputs[index]))}"
 
-    pen.spot(box, tip=tip, stops=lambda: [(tile.cx, tile.cy) for tile in tiles])
+    tiles_spot(pen, box, tiles, tip)
     ys = np.full(len(outputs), np.nan)
     ys[: len(tiles)] = [tile.cy for tile in tiles]
     edges = tiles[0].x - 2, 2 * box.cx - tiles[0].x + 2

@@ -1,11 +1,11 @@
 """Grids of pixels, and what a net reads in them."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
 
 from nn_core.data import Array
-from nn_core.experiments.letters import Letters
 from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import mosaic
 from nnsketch.draw.pen import Pen
@@ -68,15 +68,28 @@ def _wall(box: Box, count: int, height: int, width: int) -> tuple[int, int, Box,
     return columns, gap, wall, wall.grid(columns, rows, gap * wall.w / across)[:count]
 
 
-def nearest_tile(tiles: list[Box], x: float, y: float) -> int:
-    return min(range(len(tiles)), key=lambda i: abs(tiles[i].cx - x) + abs(tiles[i].cy - y))
+def tiles_spot(
+    pen: Pen,
+    box: Box,
+    tiles: list[Box],
+    tip: Callable[[int, float, float], str],
+    click: Callable[[int], None] | None = None,
+) -> None:
+    """The pointer is answered for the nearest of the tiles, by its index."""
+    middles = [(tile.cx, tile.cy) for tile in tiles]
+
+    def nearest(x: float, y: float) -> int:
+        return int(np.abs(np.subtract(middles, (x, y))).sum(axis=1).argmin())
+
+    pen.spot(
+        box,
+        click=(lambda x, y: click(nearest(x, y))) if click else None,
+        tip=lambda x, y: tip(nearest(x, y), x, y),
+        stops=lambda: middles,
+    )
 
 
 def spells(sums: Array) -> str:
     """The character that seven outputs spell, or its code if it cannot be printed."""
     code = int("".join("1" if total >= 0 else "0" for total in sums), 2)
     return f"“{chr(code)}”" if 32 <= code < 127 else f"code {code}"
-
-
-def reading_words(letters: Letters, index: int, sums: Array) -> str:
-    return spelt(letters.labels[index]) if index >= 0 else f"no known letter ({spells(sums)})"

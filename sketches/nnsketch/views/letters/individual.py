@@ -38,9 +38,8 @@ def individual_card(
     # A hidden unit's row is its pixels' weights, and then its weights to the outputs.
     weights = np.hstack([hidden[0].T, output]) if hidden else output.T
     shown = letters.features(letters.alphabet.specimens.reshape(len(letters.labels), -1))
-    sums = letters.population_sums(letters.state["weights"][:, group, None, rank, None], shown)[
-        0, ..., 0
-    ]
+    alone = letters.state["weights"][:, group, None, rank, None]
+    sums = letters.population_sums(alone, shown)[0, ..., 0]
     targets = letters.targets[:, group : group + sums.shape[1]]
     wrong = ((sums >= 0) != (targets > 0)).any(axis=1)
     if not letters.settings.spells_bits:  # the strongest output wins, so the others take part

@@ -7,7 +7,7 @@ from nn_core.experiments.letters import Letters
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Pen
-from nnsketch.views.letters.grids import draw_wall, nearest_tile
+from nnsketch.views.letters.grids import draw_wall, tiles_spot
 
 MOST_NEURONS = 128  # of one layer that are shown
 
@@ -34,9 +34,8 @@ def neurons_card(pen: Pen, box: Box, letters: Letters) -> None:
         return
     tiles = draw_wall(pen, inside, pen.theme.shade(weight_pictures(layer, shape)))
 
-    def tip(x: float, y: float) -> str:
-        index = nearest_tile(tiles, x, y)
+    def tip(index: int, x: float, y: float) -> str:
         weight = layer[:, index].reshape(shape)[tiles[index].cell_at(shape, x, y)]
         return f"neuron {index + 1}: this pixel's weight is {signed(float(weight), 3)}"
 
-    pen.spot(inside, tip=tip, stops=lambda: [(tile.cx, tile.cy) for tile in tiles])
+    tiles_spot(pen, inside, tiles, tip)

@@ -22,6 +22,7 @@ ACTS = (
     "Every copy is changed at random.",
     "All are scored, and sorted.",
 )
+BRIEFLY = "Weights, with a bar for the score."
 MOST_NETS, MOST_WEIGHTS = 100, 70  # that are shown
 
 
@@ -55,23 +56,13 @@ def draw_population(
     count, errors = min(letters.settings.population, MOST_NETS), letters.state["errors"][0, group]
     act, share = divmod(phase * len(ACTS), 1) if upcoming else (0, 0)
     box, caption = box.cut_y(-18, gap=4)
-    words = (ACTS[int(act)], "Weights, with a bar for the score.")
-    pen.text(
-        pen.fitting(words[: 1 + (not act)], box.w),
-        box.cx,
-        caption.cy,
-        None if act else theme.muted,
-        "centre",
-    )
+    words = pen.fitting([ACTS[int(act)]] if act else [ACTS[0], BRIEFLY], box.w)
+    pen.text(words, box.cx, caption.cy, theme.ink if act else theme.muted, "centre")
 
-    columns = (
-        survivors if 6 <= survivors <= 14 else ceil(sqrt(count))
-    )  # a family stands in a column
+    columns = survivors if 6 <= survivors <= 14 else ceil(sqrt(count))  # a column is a family
     rows = ceil(count / columns)
-    w, h = (
-        max(5, int(min(box.w / columns, 1.5 * box.h / rows))),
-        max(8, int(min(box.h / rows, 1.4 * box.w / columns))),
-    )
+    w = max(5, int(min(box.w / columns, 1.5 * box.h / rows)))
+    h = max(8, int(min(box.h / rows, 1.4 * box.w / columns)))
     board = Box(round(box.cx - w * columns / 2), round(box.y), w * columns, h * rows)
     ranks = np.arange(len(errors))
     homes = np.c_[np.minimum(ranks // columns, rows) * h, ranks % columns * w].astype(float)
@@ -128,7 +119,7 @@ def draw_population(
         board,
         click=lambda x, y: pick(rank_at(x, y)),
         tip=tip,
-        stops=lambda: board.middles(columns, rows)[:count],
+        stops=lambda: [(cell.cx, cell.cy) for cell in cells],
     )
     return cells
 

@@ -9,7 +9,7 @@ from nn_core.experiments.letters import Letters
 from nnsketch.draw.layout import Box
 from nnsketch.draw.numbers import signed
 from nnsketch.draw.pen import Pen
-from nnsketch.views.letters.grids import MOST_SHOWN, draw_wall, nearest_tile, spelt
+from nnsketch.views.letters.grids import MOST_SHOWN, draw_wall, spelt, tiles_spot
 
 CAPTIONS = (
     "Each output's weights, rescaled and with the average letter added, the same for all.",
@@ -47,16 +47,9 @@ def portraits_card(
     if 0 <= outlined < len(tiles):
         pen.rect(tiles[outlined].inset(-2), theme.ink, 3, outline=1.5)
 
-    def tip(x: float, y: float) -> str:
-        index = nearest_tile(tiles, x, y)
+    def tip(index: int, x: float, y: float) -> str:
         weight = weights[index][tiles[index].cell_at(letters.grid, x, y)]
-        return (
-            f"the net for {spelt(letters.labels[index])}: this pixel's weight is {signed(weight)}"
-        )
+        name = spelt(letters.labels[index])
+        return f"the net for {name}: this pixel's weight is {signed(weight)}"
 
-    pen.spot(
-        inside,
-        click=lambda x, y: pick(nearest_tile(tiles, x, y)),
-        tip=tip,
-        stops=lambda: [(tile.cx, tile.cy) for tile in tiles],
-    )
+    tiles_spot(pen, inside, tiles, tip, pick)

@@ -65,8 +65,7 @@ class TestView(LettersView):
             Curve(other, amounts, nearest, pen.theme.faint, 4),
             Curve("net", amounts, nets, pen.theme.positive),
         ]
-        name = "flips" if settings.noise_kind == "flips" else settings.noise_kind
-        chart(pen, inside, name, curves, shares=True, x_end=MOST_NOISE)
+        chart(pen, inside, settings.noise_kind, curves, shares=True, x_end=MOST_NOISE)
 
     def draw_wall(self, pen: Pen, box: Box, result: Trial, what: str) -> None:
         """The misreadings that the net is surest of."""

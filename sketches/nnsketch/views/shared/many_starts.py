@@ -16,6 +16,7 @@ from nnsketch.draw.layout import Box
 from nnsketch.draw.maps import answer_colours, enlarged, marker, mosaic
 from nnsketch.draw.numbers import percent, plain
 from nnsketch.draw.pen import Button, Pen, saying
+from nnsketch.files.reading import how_many
 from nnsketch.sketch import Playback
 from nnsketch.views.shared.plane import Plane
 from nnsketch.views.shared.start_maps import WALL, StartMaps
@@ -69,14 +70,12 @@ class ManyStarts(StartsView):
         words = (
             f"{solved:,} of {starts.count:,} starts {'is' if solved == 1 else 'are'} solved at "
             f"{self.run.experiment.step_name} {starts.step:,}: {percent(solved / starts.count)} "
-            f"(95% interval {low:.1%} to {high:.1%})."
+            f"(95% interval {percent(low)} to {percent(high)})."
         )
         causes = Counter(self.maps.causes)
         failures = [pair for pair in causes.most_common() if mood_of(pair[0]) == "trouble"]
         if restarts := np.sum(starts.stack.state.get("restarts", 0)):
-            words += (
-                f" Between them they have restarted {restarts:,} time{'s' * int(restarts > 1)}."
-            )
+            words += f" Between them they have restarted {how_many(restarts, 'time')}."
         elif causes[Cause.NOISE] > (failures[0][1] if failures else 0):
             words += f" {causes[Cause.NOISE]:,} are near the best that the noise allows."
             failures = []
@@ -179,9 +178,9 @@ class ManyStarts(StartsView):
         plot, key = inside.cut_y(-19 * len(curves), gap=2) if pinned else (inside, inside)
         unit = self.run.experiment.step_name
         axes = chart(pen, plot, unit, curves, shares=True, x_end=10, keyed=False)
+        if not pinned:
+            return
         for index, (curve, row) in enumerate(zip(curves, key.grid(1, len(curves)), strict=True)):
-            if not pinned:
-                break
             end = axes.place(curve.xs[-1], curve.ys[-1])
             marker(pen, end[0], end[1], 9, index, curve.colour)
             marker(pen, row.x + 6, row.cy, 10, index, curve.colour)

@@ -57,10 +57,8 @@ def _cast(signals: Array, axes: Array, activation: str, onward: Array | None = N
     """The shadow along two `axes`, scaled to fill the picture."""
     limits = None
     if signals.shape[1] == 2:
-        axes, limits = (
-            np.eye(2),
-            LIMITS.get(activation, (min(0, signals.min()), max(1, signals.max()))),
-        )
+        axes = np.eye(2)
+        limits = LIMITS.get(activation, (min(0, signals.min()), max(1, signals.max())))
     flat = signals @ axes
     low, high = (np.full(2, end) for end in limits) if limits else (flat.min(0), flat.max(0))
     middle, half = (low + high) / 2, np.maximum((high - low) / 2, 0.05) / FILL
