@@ -1,6 +1,5 @@
 """`nnsketch check`: replay hand-ins, hold them to a goal, and print a row for each."""
 
-import re
 from glob import glob
 from pathlib import Path
 
@@ -46,14 +45,9 @@ def check(arguments: list[str]) -> int:
         from nnsketch.files.tables.rows import csv_text
 
         rows = marking.sheet(names, marks, bool(task.lesson))
-        text = csv_text([_inert(cell) for cell in row] for row in rows)
+        text = csv_text([printable(c) if isinstance(c, str) else c for c in row] for row in rows)
         note(f"Saved {write(out, lambda file: file.write(text.encode('utf-8-sig')))}")
     return max(int(bool(mark.trouble)) if mark.replay else 2 for mark in marks)
-
-
-def _inert(cell: object) -> object:
-    """In much of the world a spreadsheet splits at semicolons, where a formula could then begin."""
-    return re.sub(r';(?=[ "]*[-+=@])', ";'", printable(cell)) if isinstance(cell, str) else cell
 
 
 def _task(options: CheckOptions) -> Task:
