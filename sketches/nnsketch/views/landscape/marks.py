@@ -60,26 +60,26 @@ class Marks(NamedTuple):
             self.pen.dots(middles, size + 2, SHADOW)
             self.pen.dots(middles, size, colour)
 
-    def arrow(self, weights: Array, change: Array, colour: int, length: float = 1) -> None:
-        """It shows which way a change points within the slice, and not how large it is."""
-        plane = self.scene.slice
-        place, way = plane.places(weights), plane.directions @ change
-        if np.hypot(*way) > 0 and np.isfinite(way).all() and abs(place).max() <= 1:
-            ends = np.array([place, place + 0.04 * way / np.hypot(*way)])
-            start, ahead = self.scene.on_ground(self.frame, ends)
-            end = start + (ahead - start) * length * ARROW_PIXELS / np.hypot(*(ahead - start))
-            self.pen.arrow(start + 1, end + 1, SHADOW, 3.2)
-            self.pen.arrow(start, end, colour, 3)
-
-    def ball(self, weights: Array, loss: float) -> None:
-        place, pen = self.scene.slice.places(weights), self.pen
-        if abs(place).max() <= 1:
-            height = np.clip(self.scene.height_of(loss), 0, 1)
-            x, y = self.scene.eye.place(self.frame, place, height)
-            if not self.scene.in_sight(place[None])[0]:
-                pen.circle(x, y, 18, BALL, outline=3)
-                return
-            pen.circle(x + 2, y + 2, 21, faded(SHADOW, 0.4))
-            pen.circle(x, y, 20, WHITE)
-            pen.circle(x, y, 16, BALL)
-            pen.circle(x - 2.5, y - 3, 5, 0xC0FFFFFF)
+    def ball(self, weights: Array, loss: float, arrows: list[tuple[Array, int, float]]) -> None:
+        """Each arrow is a change of weights, a colour and a length. It shows which way the change
+        points within the slice, and not how large it is.
+        """
+        scene, pen, place = self.scene, self.pen, self.scene.slice.places(weights)
+        if not abs(place).max() <= 1:
+            return
+        x, y = middle = scene.eye.place(self.frame, place, np.clip(scene.height_of(loss), 0, 1))
+        for change, colour, length in arrows:
+            way = scene.slice.directions @ change
+            if np.hypot(*way) > 0 and np.isfinite(way).all():
+                ends = np.array([place, place + 0.04 * way / np.hypot(*way)])
+                (along,) = np.diff(scene.on_ground(self.frame, ends), axis=0)
+                end = middle + along * length * ARROW_PIXELS / np.hypot(*along)
+                pen.arrow(middle + 1, end + 1, SHADOW, 3.2)
+                pen.arrow(middle, end, colour, 3)
+        if not scene.in_sight(place[None])[0]:
+            pen.circle(x, y, 18, BALL, outline=3)
+            return
+        pen.circle(x + 2, y + 2, 21, faded(SHADOW, 0.4))
+        pen.circle(x, y, 20, WHITE)
+        pen.circle(x, y, 16, BALL)
+        pen.circle(x - 2.5, y - 3, 5, 0xC0FFFFFF)

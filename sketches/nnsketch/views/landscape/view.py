@@ -184,13 +184,14 @@ class Landscape(View[Kind]):
         for first, last in pairwise(np.unique([0, *np.searchsorted(steps, drops), len(steps)])):
             on.trail(weights[first:last], WHITE, 2)
         on.start(weights[0])
+        arrows = []
+        if (momentum := self.momentum()) is not None:
+            arrows.append((momentum, marks.MOMENTUM, 1.35))
         if population := self.population():
             on.cloud(*population)
         else:
-            if (momentum := self.momentum()) is not None:
-                on.arrow(here, momentum, marks.MOMENTUM, 1.35)
-            on.arrow(here, -loss.gradient(here), marks.BALL)
-        on.ball(here, now)
+            arrows.append((-loss.gradient(here), marks.BALL, 1))
+        on.ball(here, now, arrows)
 
     def draw_legend(self, pen: Pen, box: Box, now: float) -> None:
         theme, y = pen.theme, box.y + 10

@@ -190,6 +190,4 @@ def _draw_large(pen: Pen, box: Box, line: Sum) -> None:
     if len(pen.wrap(words, box.w)) > 2:
         pen.spot(box, tip=saying(words))
         words = f"{line.name} = {line.result}\nIts terms are too many for here: point to see them."
-    elif pen.width(f"{line.name} = {line.terms}") <= box.w:
-        words = f"{line.name} = {line.terms}\n= {line.result}"
     pen.paragraph(words, box.trim(top=4))
