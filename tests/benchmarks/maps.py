@@ -10,7 +10,7 @@ from benchmarks.frames import compare
 from benchmarks.measuring import measure, nnsketch, row
 from desktop import screen
 
-ROUNDS = 2
+ROUNDS = 5
 VIEWS = ("landscape", "basins", "compare")
 RATES, RANGES = (" ".join(f"{n:.3g}" for n in np.geomspace(0.1, top, 16)) for top in (30, 10))
 SWEEP = f"sweep xor --across learning-constant {RATES} --starts 64 --steps 20000 --up"

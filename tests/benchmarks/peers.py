@@ -9,7 +9,7 @@ from benchmarks.frames import PLAYGROUND
 from benchmarks.measuring import FOLDER, measure, nnsketch, row
 from nnsketch import start
 
-ROUNDS = 2
+ROUNDS = 5
 RACES = [  # ours, theirs, and how many times as fast ours should be
     ("xor --starts 65536 --steps 10000", "jax_xor 65536 10000", 1.5),
     ("xor --starts 65536 --steps 10000", "jax_xor_by_hand 65536 10000", None),
