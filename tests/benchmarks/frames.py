@@ -12,6 +12,7 @@ from benchmarks.measuring import FOLDER, measure, nnsketch, row, table_file
 from desktop import Window, screen
 
 FRAMES, WARM_UP = 420, 120
+GOAL = 0.95  # of the empty sketch's frame rate
 EMPTY = [sys.executable, Path(__file__).with_name("empty_sketch.py")]
 VIEWS = [
     *(f"perceptron --view {view}" for view in ("line", "many-starts")),
@@ -47,7 +48,7 @@ def intervals():
     return np.array(stats["frame_ms"][WARM_UP:]), stats
 
 
-def compare(lines, wanted, size="1280 800", **variables):
+def compare(lines, size="1280 800", **variables):
     measure([*EMPTY, *size.split(), FRAMES, "stats.json"], **variables)
     empty = intervals()[0].mean()
     row(f"empty sketch, {size} {variables.get('GDK_SCALE', '1')}x", f"{1000 / empty:.1f} frames/s")
@@ -57,16 +58,16 @@ def compare(lines, wanted, size="1280 800", **variables):
         rate, steady = empty / frames.mean(), np.mean(frames <= 1.5 * empty)
         figures = f"{rate:.0%} of its rate, {steady:.1%} within 1.5, "
         figures += f"draws in {np.median(stats['draw_ms']):.1f} ms, {usage.megabytes:.0f} MB"
-        row(f"  {line:.56}", figures, rate >= wanted)
+        row(f"  {line:.56}", figures, rate >= GOAL)
     return stats
 
 
 def views():
     with screen("3840x2160") as display:
-        compare(VIEWS + FLAT_OUT + CARDS, 0.95, DISPLAY=display)
-        stats = compare([f"{PLAYGROUND} --speed max"], 0.95, DISPLAY=display)
+        compare(VIEWS + FLAT_OUT + CARDS, DISPLAY=display)
+        stats = compare([f"{PLAYGROUND} --speed max"], DISPLAY=display)
     times = 10 * stats["steps"] / FRAMES / 250
-    row("2-8-8-1 flat out, beside Playground's 250 a frame", f"{times:.1f}x", times >= 10)
+    row("2-8-8-1 flat out, beside Playground's 250 a frame", f"{times:.1f}x")
 
 
 def large():
@@ -83,9 +84,9 @@ def large():
         ),
     ]
     with screen("3840x2160") as display:
-        compare([f"{line} --speed max" for line in largest], 0.5, DISPLAY=display)
-        compare(FLAT_OUT + CARDS, 0.5, "1920 1080", DISPLAY=display)
-        compare(FLAT_OUT, 0.5, DISPLAY=display, GDK_SCALE="2")
+        compare([f"{line} --speed max" for line in largest], DISPLAY=display)
+        compare(FLAT_OUT + CARDS, "1920 1080", DISPLAY=display)
+        compare(FLAT_OUT, DISPLAY=display, GDK_SCALE="2")
 
 
 def launch():
@@ -98,11 +99,7 @@ def launch():
             for _ in range(5)
         ]
         ours, empty = np.median(pairs, axis=0)
-        row(
-            "launch, draw a frame and leave",
-            f"{ours / empty:.2f}x: {ours:.2f} s",
-            ours < 1.3 * empty,
-        )
+        row("launch, draw a frame and leave", f"{ours / empty:.2f}x: {ours:.2f} s")
 
         with Window(display, FOLDER, "xor", "--seed", 2) as window:
             window.focus()

@@ -106,4 +106,4 @@ def real_digits():
 def pad():
     lines = [f"--preset handwriting --view {view}" for view in ("draw", "evolve", "test")]
     with screen("3840x2160") as display:
-        compare([*lines, "letters --view draw"], 0.95, DISPLAY=display)
+        compare([*lines, "letters --view draw"], DISPLAY=display)

@@ -53,7 +53,7 @@ def map_views():
     lines += ["perceptron --view landscape", "xor --view landscape --card surface"]
     lines += ["xor --view basins --card map", "letters --view compare"]
     with screen("3840x2160") as display:
-        compare(lines, 0.95, DISPLAY=display)
+        compare(lines, DISPLAY=display)
 
 
 def map_answers():

@@ -124,7 +124,7 @@ class Diagram:
             frames = partial(self._draw_frames, layer, tiles)
             pen.cached(("frames", layer), key, block.box.trim(-14, -22, -14, -3), frames)
         else:
-            whole = mosaic(pictures, block.columns, gap, 0)[:-gap, :-gap]
+            whole = mosaic(pictures, block.columns, gap, theme.card)[:-gap, :-gap]
             pen.image(whole, block.box)
             self._name_beside(layer, block)
         if self.flow.is_on:
