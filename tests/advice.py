@@ -45,7 +45,7 @@ def odd(random, usual, oddities):
 
 def case(random, sketch, values, steps):
     run = catalogue.start(sketch, **values, seed=int(random.integers(1000)))
-    run.train(int(steps * random.uniform(400, 1200) / 800))
+    run.train(int(steps * random.uniform(0.5, 1.5)))
     return Case(run, run.diagnose())
 
 

@@ -202,7 +202,7 @@ def _likely_mark(sheet: Sheet, at: int, shown: Mark, separator: str) -> Mark:
     texts = cells.texts[doubtful := cells.doubtful()].tolist()
     if not texts:
         return shown
-    if not (mark := _only({mark for mark in OTHER_MARK if cells.doubtful(mark).any()})):
+    if not (mark := _only({mark for mark in OTHER_MARK if any(mark in text for text in texts)})):
         return ""
     among_whole = (~cells.marked & (np.abs(cells.parsed.values) > 0)).any()
     # Nobody who writes 850 would write 1.2 as 1.200, nor give a price three decimals.
@@ -244,8 +244,8 @@ def _is_summary(sheet: Sheet, row: int, follows_one: bool) -> bool:
             return True
     sums = 0  # a total that has no name is known by its numbers
     for cells in compress(sheet.columns, map(is_number, texts)):
-        above, last = cells.values[:row], cells.values[row]
-        if not np.isclose(np.nansum(above), last, rtol=0.002, atol=0):
+        values = cells.values
+        if not np.isclose(np.nansum(values[:row]), values[row], rtol=0.002, atol=0):
             return False
-        sums += int(np.count_nonzero(above > 0) >= 5)
+        sums += int(np.count_nonzero(values[:row] > 0) >= 5)
     return sums >= 2
